@@ -1,0 +1,9 @@
+#include "topics.hpp"
+
+PYBIND11_MODULE(_core, module) {
+    using namespace leffort::bindings;
+    bind_hierarchy(module);
+    bind_segment(module);
+    bind_evaluation(module);
+    bind_fitting(module);
+}

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <utility>
+#include <vector>
+
+namespace leffort {
+
+/// Larger images are refused.
+inline constexpr std::int64_t max_pixels = 250'000'000;
+
+/// Borrowed RGB pixels. Strides count samples, not bytes, and may be zero or negative.
+template <class Sample>
+struct BasicRgbView {
+    const Sample* data = nullptr;  ///< The red sample of the top-left pixel.
+    int width = 0;
+    int height = 0;
+    std::ptrdiff_t row_stride = 0;
+    std::ptrdiff_t pixel_stride = 3;
+    std::ptrdiff_t channel_stride = 1;
+
+    [[nodiscard]] static BasicRgbView rgb(const Sample* data, int width, int height,
+                                          std::ptrdiff_t row_stride) {
+        return {data, width, height, row_stride, 3, 1};
+    }
+    /// For OpenCV's channel order.
+    [[nodiscard]] static BasicRgbView bgr(const Sample* data, int width, int height,
+                                          std::ptrdiff_t row_stride) {
+        return {data + 2, width, height, row_stride, 3, -1};
+    }
+    [[nodiscard]] const Sample* at(int x, int y) const {
+        return data + y * row_stride + x * pixel_stride;
+    }
+    [[nodiscard]] BasicRgbView crop(int x, int y, int crop_width, int crop_height) const {
+        return {at(x, y), crop_width, crop_height, row_stride, pixel_stride, channel_stride};
+    }
+};
+using RgbView = BasicRgbView<std::uint8_t>;
+using Rgb16View = BasicRgbView<std::uint16_t>;
+
+/// Borrowed values, one for each pixel. The stride counts values.
+template <class Value>
+struct GridView {
+    const Value* data = nullptr;
+    int width = 0;
+    int height = 0;
+    std::ptrdiff_t row_stride = 0;
+
+    [[nodiscard]] const Value* row(int y) const { return data + y * row_stride; }
+};
+using MaskView = GridView<std::uint8_t>;   ///< Zero is outside.
+using LabelView = GridView<std::int32_t>;  ///< Zero belongs to no region.
+
+/// Owned values in row-major order, `channels` for each pixel, with no padding. Move-only.
+template <class Value>
+class Grid {
+public:
+    Grid() = default;
+    /// The values start uninitialised.
+    Grid(int width, int height, int channels = 1)
+        : width_(width), height_(height), channels_(channels), values_(new Value[size()]) {}
+
+    [[nodiscard]] int width() const { return width_; }
+    [[nodiscard]] int height() const { return height_; }
+    [[nodiscard]] int channels() const { return channels_; }
+    [[nodiscard]] std::ptrdiff_t row_stride() const { return std::ptrdiff_t{width_} * channels_; }
+    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(row_stride() * height_); }
+    [[nodiscard]] bool empty() const { return !values_ || size() == 0; }
+    [[nodiscard]] Value* data() { return values_.get(); }
+    [[nodiscard]] const Value* data() const { return values_.get(); }
+    [[nodiscard]] Value* row(int y) { return data() + y * row_stride(); }
+    [[nodiscard]] const Value* row(int y) const { return data() + y * row_stride(); }
+    [[nodiscard]] GridView<Value> view() const { return {data(), width_, height_, row_stride()}; }
+
+private:
+    int width_ = 0;
+    int height_ = 0;
+    int channels_ = 1;
+    std::unique_ptr<Value[]> values_;
+};
+
+/// Regions numbered from 1 in the raster order of their first pixels; 0 is outside the mask.
+using Labels = Grid<std::int32_t>;
+/// Three channels: red, green, blue.
+using RgbImage = Grid<std::uint8_t>;
+
+[[nodiscard]] inline RgbView rgb_view(const RgbImage& image) {
+    return RgbView::rgb(image.data(), image.width(), image.height(), image.row_stride());
+}
+
+/// A pixel, or the pixel corner at its top left.
+struct Point {
+    int x = 0;
+    int y = 0;
+
+    friend bool operator==(Point a, Point b) { return a.x == b.x && a.y == b.y; }
+    friend bool operator!=(Point a, Point b) { return !(a == b); }
+};
+
+/// Throws std::invalid_argument unless the size is from 1x1 to `max_pixels`.
+void check_size(std::int64_t width, std::int64_t height);
+
+/// Reduces 16-bit samples to 8 bits, first brightening a dark image by the rule that `segment`
+/// applies to 8-bit ones, so that 12-bit data keeps its detail.
+[[nodiscard]] RgbImage reduce_depth(Rgb16View image);
+
+}  // namespace leffort

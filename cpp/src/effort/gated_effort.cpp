@@ -1,0 +1,153 @@
+#include "effort/gated_effort.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace leffort {
+namespace {
+
+constexpr int features = GatedEffort::feature_count;
+constexpr int hidden = GatedEffort::hidden_count;
+constexpr int terms = GatedEffort::term_count;
+constexpr int embedding_size = BoundaryCues::embedding_size;
+
+/// `hidden_layer` and `output_layer` each hold their biases, then one row for each input.
+LEFFORT_CLONES void open_gates(const float* inputs, const float* hidden_layer,
+                               const std::array<float, 8>* output_layer, float* __restrict gates) {
+    float logs[features], units[hidden], sums[8];
+    for (int i = 0; i < features; ++i) logs[i] = fast_log(inputs[i]);
+    for (int unit = 0; unit < hidden; ++unit) {
+        float sum = hidden_layer[unit];
+        for (int i = 0; i < features; ++i) sum += logs[i] * hidden_layer[(i + 1) * hidden + unit];
+        units[unit] = sum > 0 ? sum : 0;
+    }
+    for (int term = 0; term < 8; ++term) sums[term] = output_layer[0][term];
+    for (int unit = 0; unit < hidden; ++unit) {
+        for (int term = 0; term < 8; ++term) sums[term] += units[unit] * output_layer[unit + 1][term];
+    }
+    for (int term = 0; term < 8; ++term) gates[term] = fast_exp(sums[term]);
+}
+
+float embedding_gap(const GatedEffort::Region& a, const GatedEffort::Region& b) {
+    const float per_a = 1 / static_cast<float>(a.area), per_b = 1 / static_cast<float>(b.area);
+    std::array<float, 4> squares{};
+    for (int i = 0; i < embedding_size; i += 4) {
+        for (int lane = 0; lane < 4; ++lane) {
+            const float difference = a.embedding[i + lane] * per_a - b.embedding[i + lane] * per_b;
+            squares[lane] += difference * difference;
+        }
+    }
+    return std::sqrt((squares[0] + squares[1]) + (squares[2] + squares[3]));
+}
+
+}  // namespace
+
+GatedEffort::GatedEffort(const Cues& cues, std::size_t atom_count, const Weights& weights)
+    : SharedEffort(cues, atom_count), weights_(weights) {
+    const float* row = weights.data() + weights.size() - output_layer_.size() * terms;
+    for (auto& padded : output_layer_) {
+        std::copy_n(row, terms, padded.begin());
+        row += terms;
+    }
+}
+
+void GatedEffort::add_run(Region& region, std::int64_t final_area, int y, int x, int end_x) {
+    SharedEffort::add_run(region, final_area, y, x, end_x);
+    const std::uint8_t *lightness = cues_.lab[0].row(y), *a = cues_.lab[1].row(y), *b = cues_.lab[2].row(y);
+    const Grid<float>& embedding = cues_.detected.embedding;
+    constexpr int stride = BoundaryCues::embedding_stride;
+    auto sums = region.embedding;
+    std::uint64_t packed = 0;  // Three sums at once.
+    const auto unpack = [&] {
+        for (int channel = 0; channel < 3; ++channel) region.lab[channel] += static_cast<float>(packed >> 20 * channel & 0xfffffU);
+        packed = 0;
+    };
+    while (x < end_x) {
+        const int cell = x / stride;
+        const int cell_end = std::min(end_x, (cell + 1) * stride);
+        if (!embedding.empty()) {
+            const float* vector = embedding.row(y / stride) + std::ptrdiff_t{cell} * embedding_size;
+            for (int i = 0; i < embedding_size; ++i) sums[i] += static_cast<float>(cell_end - x) * vector[i];
+        }
+        for (; x < cell_end; ++x) packed += lightness[x] | std::uint64_t{a[x]} << 20U | std::uint64_t{b[x]} << 40U;
+        if (x % 2048 == 0) unpack();
+    }
+    unpack();
+    region.embedding = sums;
+}
+
+GatedEffort::Border GatedEffort::measure(const Chain& chain) {
+    const Grid<float>& support = cues_.detected.support;
+    const auto support_at = [&](Point pixel) {
+        return support.row(pixel.y / BoundaryCues::support_stride)[pixel.x / BoundaryCues::support_stride];
+    };
+    float supported = 0;
+    float squares = 0;
+    const auto shared = SharedEffort::measure(chain, [&](Point left, Point right, float strength, bool from_pixels) {
+        supported += from_pixels || support.empty() ? strength : (support_at(left) + support_at(right)) / 2;
+        squares += strength * strength;
+    });
+    return {shared, static_cast<float>(chain.length), supported, squares};
+}
+
+void GatedEffort::introduce(Region& a, Region& b, const Border& border) {
+    for (Region* region : {&a, &b}) {
+        region->perimeter += border.length;
+        region->perimeter_strength += border.strength;
+    }
+}
+
+void GatedEffort::unite(Region& kept, const Region& gone, const Border& between) {
+    SharedEffort::unite(kept, gone, between);
+    for (int i = 0; i < embedding_size; ++i) kept.embedding[i] += gone.embedding[i];
+    for (int i = 0; i < 3; ++i) kept.lab[i] += gone.lab[i];
+    kept.perimeter += gone.perimeter - 2 * between.length;
+    kept.perimeter_strength += gone.perimeter_strength - 2 * between.strength;
+}
+
+void GatedEffort::join(Border& kept, const Border& gone) {
+    SharedEffort::join(kept, gone);
+    kept.length += gone.length;
+    kept.support += gone.support;
+    kept.squared_strength += gone.squared_strength;
+}
+
+GatedEffort::Evidence GatedEffort::evidence(const Region& a, const Region& b, const Border& border) const {
+    const Region& small = a.area <= b.area ? a : b;
+    const Region& large = a.area <= b.area ? b : a;
+    const auto small_area = static_cast<float>(small.area), large_area = static_cast<float>(large.area);
+    const float harmonic = small_area * large_area / (small_area + large_area);
+    const auto lab_gap = [&](int channel) { return std::abs(small.lab[channel] / small_area - large.lab[channel] / large_area); };
+    const auto share = [](float part, float whole) { return std::clamp(part / std::max(whole, 1.0F), 0.0F, 1.0F); };
+    // Past the sizes that it was fitted on, the network must not extrapolate.
+    const auto seen_area = [&](float area) { return std::min(area * zoom_ * zoom_, 150'000.0F); };
+
+    const Tracing trace = tracing(border);
+    const EntropyRise rise = histograms_.entropy_rise(a, b);
+    const float gap = embedding_gap(a, b);
+    const float strength = share(border.strength, border.length);
+    const float support = share(border.support, border.length);
+    const float spread = std::max(border.squared_strength / border.length - strength * strength, 0.0F);
+    const float length = border.length * zoom_;
+    return {{strength + 0.005F, 1.05F - strength, spread + 0.002F, support + 0.005F,
+             border.contrast / border.length + 1, lab_gap(0) + 2, lab_gap(1) + lab_gap(2) + 2,
+             rise.color / harmonic + 0.05F, rise.texture / harmonic + 0.02F, gap + 0.1F,
+             seen_area(small_area), seen_area(large_area), std::min(length, 2000.0F),
+             share(border.length, small.perimeter) + 0.01F,
+             share(small.perimeter_strength, small.perimeter) + 0.02F,
+             share(large.perimeter_strength, large.perimeter) + 0.02F},
+            {std::max(border.strength, 0.0F) * zoom_, border.contrast * zoom_, rise.color * zoom_ * zoom_,
+             rise.texture * zoom_ * zoom_, gap * length},
+            length, trace.load(1, 0) - border.length, trace.corners};
+}
+
+float GatedEffort::cost(const Region& a, const Region& b, const Border& border) const {
+    const Evidence pair = evidence(a, b, border);
+    float gates[8];
+    open_gates(pair.features.data(), weights_.data() + 2, output_layer_.data(), gates);
+    float description = 0;
+    for (int term = 0; term < terms; ++term) description += gates[term] * pair.terms[term];
+    return description / (pair.length + weights_[0] * pair.ends + weights_[1] * pair.corners);
+}
+
+}  // namespace leffort

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>  // Defines __GLIBC__.
+
+// Compiles a plain loop for AVX2 as well as the baseline; the loader picks one. Neither uses fused
+// multiply-add or reorders sums, so both give the same bits. A cloned function must not throw.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(LEFFORT_BASELINE_ONLY)
+#if defined(__clang__)  // Clang refuses to combine clones with `flatten`.
+#define LEFFORT_CLONES __attribute__((target_clones("avx2", "default")))
+#else
+#define LEFFORT_CLONES __attribute__((target_clones("avx2", "default"), flatten))
+#endif
+#else
+#define LEFFORT_CLONES
+#endif
+
+namespace leffort {
+
+inline void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
+
+/// `bits` is not zero.
+inline int lowest_set_bit(std::uint64_t bits) {
+#if defined(__GNUC__)
+    return __builtin_ctzll(bits);
+#else
+    int index = 0;
+    while ((bits >> index & 1U) == 0) ++index;
+    return index;
+#endif
+}
+
+}  // namespace leffort

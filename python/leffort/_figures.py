@@ -1,0 +1,23 @@
+"""Saves Matplotlib figures without pyplot, so with no window and no global state."""
+
+from __future__ import annotations
+
+import io
+from pathlib import Path
+from typing import Any
+
+from leffort._files import write_whole
+from leffort._pixels import PathLike
+
+
+def new_figure(width: float, height: float) -> Any:
+    from matplotlib.figure import Figure
+
+    return Figure((width, height), dpi=110, layout="constrained")
+
+
+def save_figure(figure: Any, path: PathLike) -> None:
+    """The format follows the file's ending."""
+    content = io.BytesIO()
+    figure.savefig(content, format=Path(path).suffix[1:].lower() or "png")
+    write_whole(path, content.getvalue())

@@ -1,0 +1,178 @@
+"""The nested segmentations of one photo."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from leffort import _core
+from leffort._arguments import real, whole
+from leffort._files import write_whole
+from leffort._pixels import ImageLike, PathLike, as_labels, as_mask, as_points, plane, read_image
+
+
+@dataclass(frozen=True)
+class RegionGraph:
+    """A cut's regions and borders. Row i of a region array is the region labelled i + 1."""
+
+    edges: NDArray[np.int64]
+    """(borders, 2) row indices of two touching regions, the lower first; each pair once."""
+    border_length: NDArray[np.int64]
+    """(borders,) pixel sides that the two share."""
+    border_strength: NDArray[np.float64]
+    """(borders,) mean level at which those sides vanish."""
+    area: NDArray[np.int64]
+    """(regions,) pixels."""
+    box: NDArray[np.int32]
+    """(regions, 4) left, top, right and bottom; the last two exclusive."""
+    centroid: NDArray[np.float64]
+    """(regions, 2) mean x and y of the pixels' indices."""
+    mean_color: NDArray[np.float64] | None
+    """(regions, 3) RGB from 0 to 255, if the image was given."""
+
+
+class Hierarchy:
+    """Nested segmentations, from `segment` or `load`. Immutable; threads may share it."""
+
+    def __init__(self, core: _core.Hierarchy) -> None:
+        self._core = core
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The image's height and width."""
+        return self._core.height, self._core.width
+
+    @property
+    def n_atoms(self) -> int:
+        """The number of regions that merging started from."""
+        return self._core.atom_count
+
+    @property
+    def default_level(self) -> float:
+        """The level that `cut()` uses."""
+        return self._core.default_level
+
+    @property
+    def atoms(self) -> NDArray[np.int32]:
+        """The finest cut. The atom labelled i is node i - 1 of the tree."""
+        return self._core.cut_to_count(self.n_atoms)
+
+    @property
+    def parents(self) -> NDArray[np.int32]:
+        """Each node's parent. Atoms come first, then merges in order; a root is its own parent."""
+        return self._core.parents()
+
+    @property
+    def levels(self) -> NDArray[np.float32]:
+        """The level at which each node forms, 0 for atoms. It never falls along the array."""
+        return np.pad(self._core.levels(), (self.n_atoms, 0))
+
+    @property
+    def costs(self) -> NDArray[np.float32]:
+        """Like `levels`, as raw prices of tracing."""
+        return np.pad(self._core.costs(), (self.n_atoms, 0))
+
+    def cut(
+        self,
+        *,
+        level: float | None = None,
+        n_regions: int | None = None,
+        cost: float | None = None,
+        min_area: int | None = None,
+    ) -> NDArray[np.int32]:
+        """Return one segmentation; with no argument, the recommended one.
+
+        Parameters
+        ----------
+        level : float, optional
+            From 0 to 1; higher is coarser. A level means the same in every photo.
+        n_regions : int, optional
+            Exactly this many, up to the number of pixels.
+        cost : float, optional
+            Apply the merges whose price of tracing is at most this.
+        min_area : int, optional
+            Smaller regions join a neighbour, unless they are whole islands of the mask. Such cuts
+            need not nest, and cannot have an exact count.
+
+        Returns
+        -------
+        labels : ndarray of shape (height, width)
+            4-connected regions numbered from 1 in raster order; 0 outside the mask. Each lies
+            inside one region of any coarser cut.
+        """
+        if (level is not None) + (n_regions is not None) + (cost is not None) > 1:
+            raise ValueError("give only one of level, n_regions and cost")
+        if n_regions is not None:
+            if min_area is not None:
+                raise ValueError("min_area would change the count; use it with level or cost")
+            return self._core.cut_to_count(whole("n_regions", n_regions))
+        smallest = 0 if min_area is None else whole("min_area", min_area)
+        if cost is not None:
+            return self._core.cut_at_cost(real("cost", cost), smallest)
+        chosen = self.default_level if level is None else real("level", level)
+        return self._core.cut_at_level(chosen, smallest)
+
+    def ucm(self) -> NDArray[np.float32]:
+        """Return the (2 height + 1, 2 width + 1) contour map in BSDS's `ucm2` layout."""
+        return self._core.ucm()
+
+    def regions_at(self, x: int, y: int, *, count: int = 5) -> list[NDArray[np.bool_]]:
+        """Return masks of the most distinct regions that hold a pixel, from small to large."""
+        nodes = self._core.regions_at(whole("x", x), whole("y", y), whole("count", count))
+        return [self._core.node_mask(node).view(bool) for node in nodes]
+
+    def select(self, positive: ArrayLike, negative: ArrayLike = ()) -> NDArray[np.bool_]:
+        """Return the mask of the object that holds the positive marks and none of the negative.
+
+        Each is a list of (x, y) clicks, or a scribble: a bool or uint8 array of the image's shape.
+        """
+        marks = self._marks("positive", positive), self._marks("negative", negative)
+        return self._core.select(*marks).view(bool)
+
+    def _marks(self, name: str, marks: ArrayLike) -> NDArray[np.int32]:
+        array = np.asarray(marks)
+        if array.dtype == bool or (array.shape == self.shape and array.shape[1] != 2):
+            array = np.argwhere(as_mask(name, array, self.shape))[:, ::-1]
+        return as_points(name, array)
+
+    def graph(
+        self, labels: ArrayLike | None = None, image: ImageLike | None = None, *, bgr: bool = False
+    ) -> RegionGraph:
+        """Return the region graph of a cut, by default of `cut()`. The image gives mean colours."""
+        cut = self.cut() if labels is None else as_labels(plane("labels", labels, self.shape))
+        edges, length, strength = self._core.borders(cut)
+        rgb = None if image is None else read_image(image, bgr=bgr)
+        area, box, centroid, color = _core.measure_regions(cut, rgb)
+        return RegionGraph(edges, length, strength, area, box, centroid, color)
+
+    def save(self, path: PathLike) -> None:
+        """Write a `.leffort` file, which `leffort.load` and the C++ library read."""
+        write_whole(path, self._core.to_bytes())
+
+    def __reduce__(self) -> tuple[object, tuple[bytes]]:
+        return _from_bytes, (self._core.to_bytes(),)
+
+    def __repr__(self) -> str:
+        return f"<Hierarchy of {self.n_atoms} atoms over {self.shape[0]}x{self.shape[1]} pixels>"
+
+    def _repr_png_(self) -> bytes:
+        from leffort._pictures import contour_picture, png_bytes
+
+        return png_bytes(contour_picture(self.ucm()))
+
+
+def _from_bytes(content: bytes) -> Hierarchy:
+    """Pickles refer to this name, so it stays."""
+    return Hierarchy(_core.from_bytes(content))
+
+
+def load(path: PathLike) -> Hierarchy:
+    """Read a `.leffort` file. A truncated, altered or newer one raises `ValueError`."""
+    content = Path(path).read_bytes()
+    try:
+        return _from_bytes(content)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None

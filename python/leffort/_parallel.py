@@ -1,0 +1,57 @@
+"""Maps a function over many items, lazily and in order."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from leffort._arguments import thread_count
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+def ordered_map(
+    function: Callable[[Item], Outcome], items: Iterable[Item], executor: Executor, ahead: int
+) -> Iterator[Outcome]:
+    """Unlike `Executor.map`, holds no more than `ahead` items or outcomes at once."""
+    pending: deque[Future[Outcome]] = deque()
+    try:
+        for item in items:
+            pending.append(executor.submit(function, item))
+            if len(pending) >= ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def threaded_map(
+    function: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None
+) -> Iterator[Outcome]:
+    count = thread_count(threads)
+    if count == 1:
+        yield from map(function, items)
+        return
+    executor = ThreadPoolExecutor(count)
+    try:
+        yield from ordered_map(function, items, executor, 4 * count)
+    finally:
+        executor.shutdown(wait=False)  # Ctrl-C need not wait for the items in hand.
+
+
+def map_all(
+    function: Callable[[Item], Outcome],
+    items: Collection[Item],
+    threads: int | None = None,
+    progress: str | None = None,
+) -> list[Outcome]:
+    """`progress` labels a bar, which shows only on a terminal."""
+    from tqdm import tqdm
+
+    outcomes = threaded_map(function, items, threads)
+    return list(tqdm(outcomes, progress, len(items), leave=False, disable=None if progress else True))

@@ -1,0 +1,82 @@
+"""From a photo to its hierarchy."""
+
+from __future__ import annotations
+
+from numpy.typing import ArrayLike
+
+from leffort import _core
+from leffort._arguments import real, thread_count
+from leffort._detector import detector_for
+from leffort._hierarchy import Hierarchy
+from leffort._pixels import ImageLike, as_mask, as_points, as_strengths, read_image
+
+PRESETS = ("fast", "best", "paper")
+
+
+def segment(
+    image: ImageLike,
+    preset: str = "fast",
+    threads: int | None = None,
+    *,
+    boundaries: ArrayLike | None = None,
+    mask: ArrayLike | None = None,
+    bgr: bool = False,
+    working_megapixels: float | None = None,
+) -> Hierarchy:
+    """Return every segmentation of a photo, from superpixels to one region.
+
+    Parameters
+    ----------
+    image : array, Pillow image or path
+        Gray, RGB or RGBA, channels last; uint8, uint16, or float from 0 to 1.
+    preset : {"fast", "best", "paper"}
+        "best" adds a foundation model, which is downloaded on first use. "paper" merges from
+        single pixels with the published description terms alone.
+    threads : int, optional
+        Defaults to every core that this process may use. The result does not depend on it.
+    boundaries : array of shape (height, width), optional
+        Your own boundary map, float from 0 to 1 or uint8, in place of the network.
+    mask : array of shape (height, width), optional
+        Pixels where it is 0 get the label 0 and belong to no region.
+    bgr : bool
+        The array's channels are in OpenCV's order. Files and Pillow images know their own.
+    working_megapixels : float, optional
+        A larger photo is analysed at this size (0.15 by default), and the borders are then fitted
+        to its full resolution. `math.inf` analyses every pixel.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> flag = np.zeros((32, 48, 3), np.uint8)
+    >>> flag[:, 24:] = 255
+    >>> segment(flag).cut(n_regions=2)[0, [0, 47]].tolist()
+    [1, 2]
+    """
+    if preset not in PRESETS:
+        raise ValueError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}")
+    count = thread_count(threads)
+    size = None if working_megapixels is None else real("working_megapixels", working_megapixels)
+    rgb = read_image(image, bgr=bgr)
+    strengths = None if boundaries is None else as_strengths("boundaries", boundaries, rgb.shape)
+    inside = None if mask is None else as_mask("mask", mask, rgb.shape)
+    detector = detector_for(preset, count)
+    return Hierarchy(
+        _core.segment(rgb, detector, strengths, inside, getattr(_core.Preset, preset), count, size)
+    )
+
+
+def tracing_load(curve: ArrayLike) -> float:
+    """Return the effort of tracing a lattice curve, by the paper's formula and Table 1.
+
+    Parameters
+    ----------
+    curve : array of shape (n, 2)
+        Whole (x, y) points, each in the row or column of the one before. The curve is closed if
+        the last point equals the first.
+
+    Examples
+    --------
+    >>> round(tracing_load([(0, 0), (100, 0)]), 4)  # 100 steps, two ends and one curve.
+    207.0129
+    """
+    return _core.tracing_load(as_points("curve", curve))

@@ -1,0 +1,45 @@
+"""Writes the Berkeley benchmark's text files, which existing plotting scripts read."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from leffort._files import write_whole
+from leffort._pixels import PathLike
+from leffort._tables import csv_text
+from leffort.evaluation.summary import Evaluation
+
+_SUMMARY_FILES = {
+    "eval_bdry": "fb_level fb_ods_r fb_ods_p fb_ods fb_ois_r fb_ois_p fb_ois ap",
+    "eval_cover": "cover_level cover_ods cover_ois cover_best",
+    "eval_RI_VOI": "pri_level pri_ods pri_ois voi_level voi_ods voi_ois",
+}
+_LEVEL_FILES = {
+    "eval_bdry_thr": "level fb_r fb_p fb",
+    "eval_cover_th": "level cover",
+    "eval_RI_VOI_thr": "level pri voi",
+}
+_IMAGE_FILES = {
+    "eval_bdry_img": "row fb_level fb_r fb_p fb",
+    "eval_cover_img": "row cover_level cover reverse_cover",
+}
+
+
+def write_tables(evaluation: Evaluation, folder: PathLike) -> None:
+    """Write the official `eval_*.txt` files that apply, `per_image.csv` and `per_level.csv`."""
+    numbered = evaluation.per_image | {"row": np.arange(1, len(evaluation.images) + 1)}
+    summary = {name: np.array([value]) for name, value in evaluation.summary.items()}
+    for table, files in (
+        (summary, _SUMMARY_FILES),
+        (evaluation.per_level, _LEVEL_FILES),
+        (numbered, _IMAGE_FILES),
+    ):
+        for name, columns in files.items():
+            path = Path(folder, f"{name}.txt")
+            if set(columns.split()) <= table.keys():
+                rows = np.column_stack([table[column] for column in columns.split()])
+                write_whole(path, "".join(" ".join(f"{x:10g}" for x in row) + "\n" for row in rows))
+    write_whole(Path(folder, "per_image.csv"), csv_text(evaluation.per_image))
+    write_whole(Path(folder, "per_level.csv"), csv_text(evaluation.per_level))
