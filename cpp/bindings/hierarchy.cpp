@@ -1,3 +1,5 @@
+#include "leffort/archive.hpp"
+#include "leffort/selection.hpp"
 #include "leffort/ucm.hpp"
 #include "topics.hpp"
 
@@ -32,7 +34,18 @@ void bind_hierarchy(py::module_& module) {
         .def("cut_to_count", [](const Hierarchy& self, std::int64_t count) {
             return to_numpy(without_gil([&] { return self.cut_to_count(count); }));
         })
-        .def("ucm", [](const Hierarchy& self) { return to_numpy(without_gil([&] { return ucm(self); })); });
+        .def("ucm", [](const Hierarchy& self) { return to_numpy(without_gil([&] { return ucm(self); })); })
+        .def("regions_at", [](const Hierarchy& self, int x, int y, int count) {
+            py::list masks;
+            for (Mask& mask : without_gil([&] { return regions_at(self, {x, y}, count); })) masks.append(to_numpy(std::move(mask)));
+            return masks;
+        })
+        .def("select", [](const Hierarchy& self, const Packed<std::int32_t>& positive, const Packed<std::int32_t>& negative, double level) {
+            const std::vector<Point> wanted = to_points(positive), unwanted = to_points(negative);
+            return to_numpy(without_gil([&] { return select(self, wanted, unwanted, level); }));
+        })
+        .def("to_bytes", [](const Hierarchy& self) { return py::bytes(without_gil([&] { return to_bytes(self); })); });
+    module.def("from_bytes", [](std::string_view bytes) { return without_gil([&] { return from_bytes(bytes); }); });
 }
 
 }  // namespace leffort::bindings

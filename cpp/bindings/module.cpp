@@ -4,6 +4,8 @@ PYBIND11_MODULE(_core, module) {
     using namespace leffort::bindings;
     bind_hierarchy(module);
     bind_segment(module);
+    bind_cuts(module);
+    bind_difficulty(module);
     bind_evaluation(module);
     bind_fitting(module);
 }

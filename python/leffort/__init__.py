@@ -1,6 +1,57 @@
 """A photo in, its whole hierarchy of regions out, in real time on a CPU."""
 
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from leffort._detector import model_path
+from leffort._exports import polygons, to_coco, to_geojson, to_svg
 from leffort._hierarchy import Hierarchy, RegionGraph, load
+from leffort._pictures import mean_colors, overlay
 from leffort._pixels import read_image
 from leffort._segment import segment, tracing_load
+
+__version__ = "0.1.0"
+__all__ = [
+    "Hierarchy",
+    "RegionGraph",
+    "difficulty_map",
+    "estimate_difficulty",
+    "explorer_page",
+    "load",
+    "mean_colors",
+    "model_path",
+    "overlay",
+    "polygons",
+    "read_image",
+    "segment",
+    "segment_files",
+    "segment_many",
+    "to_coco",
+    "to_geojson",
+    "to_svg",
+    "tracing_load",
+]
+
+if TYPE_CHECKING:
+    from leffort._explorer import explorer_page
+    from leffort.batch import segment_files, segment_many
+    from leffort.difficulty import difficulty_map, estimate_difficulty
+else:
+    # These import slowly, so they wait until they are used.
+    _HOMES = {
+        "difficulty": "difficulty",
+        "difficulty_map": "difficulty",
+        "estimate_difficulty": "difficulty",
+        "evaluation": "evaluation",
+        "explorer_page": "_explorer",
+        "segment_files": "batch",
+        "segment_many": "batch",
+    }
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'leffort' has no attribute {name!r}")
+        home = import_module(f"leffort.{_HOMES[name]}")
+        return home if name == _HOMES[name] else getattr(home, name)

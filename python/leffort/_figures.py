@@ -6,7 +6,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from leffort._files import write_whole
+from leffort._files import prepare_folder, write_whole
 from leffort._pixels import PathLike
 
 
@@ -14,6 +14,12 @@ def new_figure(width: float, height: float) -> Any:
     from matplotlib.figure import Figure
 
     return Figure((width, height), dpi=110, layout="constrained")
+
+
+def check_figure_path(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".svg", ".pdf", ".eps"):
+        raise ValueError(f"{path}: a plot's name must end in .png, .jpg, .svg, .pdf or .eps")
+    prepare_folder(path.parent)
 
 
 def save_figure(figure: Any, path: PathLike) -> None:

@@ -1,9 +1,14 @@
-"""Writes files so that they appear whole or not at all."""
+"""Writes files so that they appear whole or not at all, and puts failures into words."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+FAILURES = (ValueError, TypeError, OSError, MemoryError)  # What bad input or a small machine raise.
+_PART = ".leffort-{}.part"
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes | str) -> None:
@@ -13,14 +18,61 @@ def write_whole(path: str | os.PathLike[str], content: bytes | str) -> None:
         target.write_bytes(data)
         return
     target = target.resolve()
-    part = target.with_name(f".leffort-{os.urandom(8).hex()}.part")
-    try:
+    part = target.with_name(_PART.format(os.urandom(8).hex()))
+    with _writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             part.write_bytes(data)
             part.replace(target)
         finally:
             part.unlink(missing_ok=True)
+
+
+def prepare_folder(folder: Path) -> None:
+    """Check that it can be written to, before long work starts."""
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        probe = folder / _PART.format(os.urandom(8).hex())
+        try:
+            probe.write_bytes(b"probe")
+        finally:
+            probe.unlink(missing_ok=True)
+
+
+def remove_parts(folder: Path, before: float) -> None:
+    """Clear away what a killed run left half written."""
+    for part in folder.rglob(_PART.format("*")):
+        with suppress(OSError):  # Another run may own it.
+            if part.stat().st_mtime < before:
+                part.unlink()
+
+
+def check_not_input(output: Path, inputs: Iterable[str | os.PathLike[str]]) -> None:
+    if output.exists() and any(os.path.exists(one) and output.samefile(one) for one in inputs):
+        raise ValueError(f"{output} is an input; choose another name for the output")
+
+
+def checksum(path: Path) -> str:
+    import hashlib
+
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def describe(error: Exception, subject: Path | None = None) -> str:
+    """One line that names the subject, if there is one, and the cause."""
+    cause = str(error)
+    if isinstance(error, MemoryError):
+        cause = "out of memory; use fewer workers or a smaller working size"
+    elif isinstance(error, OSError) and error.strerror:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return cause if subject is None or cause.startswith(f"{subject}:") else f"{subject}: {cause}"
+
+
+@contextmanager
+def _writing(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         remedy = "choose a writable folder with free space"
         raise OSError(error.errno, f"cannot write {path}: {error.strerror}; {remedy}") from None

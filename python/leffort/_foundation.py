@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from pathlib import Path
 
 import platformdirs
 
-from leffort._files import write_whole
+from leffort._files import checksum, write_whole
 
 REPOSITORY = "facebook/sam2.1-hiera-tiny"
 REVISION = "de431c4043854a71d8101e17995dfe596bf101a5"
@@ -19,18 +18,13 @@ URL = f"https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{WEIGHTS}"
 
 def filled_model(graph: Path, backbone: str | os.PathLike[str] | None = None) -> Path:
     cache = Path(os.environ.get("LEFFORT_CACHE") or platformdirs.user_cache_dir("leffort"))
-    model = cache / f"best-{_checksum(graph)[:16]}.onnx"
+    model = cache / f"best-{checksum(graph)[:16]}.onnx"
     if not model.exists():
         weights = _find_weights(backbone or os.environ.get("LEFFORT_BACKBONE"))
-        if _checksum(weights) != SHA256:
+        if checksum(weights) != SHA256:
             raise OSError(f"{weights} fails its checksum; replace it with {URL}")
         write_whole(model, _fill(graph, weights))
     return model
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _find_weights(folder: str | os.PathLike[str] | None) -> Path:

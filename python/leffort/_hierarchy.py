@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from leffort import _core
 from leffort._arguments import real, whole
 from leffort._files import write_whole
+from leffort._pictures import contour_picture, png_bytes
 from leffort._pixels import ImageLike, PathLike, as_labels, as_mask, as_points, plane, read_image
 
 
@@ -112,8 +113,7 @@ class Hierarchy:
         smallest = 0 if min_area is None else whole("min_area", min_area)
         if cost is not None:
             return self._core.cut_at_cost(real("cost", cost), smallest)
-        chosen = self.default_level if level is None else real("level", level)
-        return self._core.cut_at_level(chosen, smallest)
+        return self._core.cut_at_level(self._level(level), smallest)
 
     def ucm(self) -> NDArray[np.float32]:
         """Return the (2 height + 1, 2 width + 1) contour map in BSDS's `ucm2` layout."""
@@ -121,16 +121,20 @@ class Hierarchy:
 
     def regions_at(self, x: int, y: int, *, count: int = 5) -> list[NDArray[np.bool_]]:
         """Return masks of the most distinct regions that hold a pixel, from small to large."""
-        nodes = self._core.regions_at(whole("x", x), whole("y", y), whole("count", count))
-        return [self._core.node_mask(node).view(bool) for node in nodes]
+        masks = self._core.regions_at(whole("x", x), whole("y", y), whole("count", count))
+        return [mask.view(bool) for mask in masks]
 
-    def select(self, positive: ArrayLike, negative: ArrayLike = ()) -> NDArray[np.bool_]:
+    def select(self, positive: ArrayLike, negative: ArrayLike = (), *, level: float | None = None) -> NDArray[np.bool_]:
         """Return the mask of the object that holds the positive marks and none of the negative.
 
         Each is a list of (x, y) clicks, or a scribble: a bool or uint8 array of the image's shape.
+        Positive marks spread up to `level`, by default the recommended one.
         """
         marks = self._marks("positive", positive), self._marks("negative", negative)
-        return self._core.select(*marks).view(bool)
+        return self._core.select(*marks, self._level(level)).view(bool)
+
+    def _level(self, level: float | None) -> float:
+        return self.default_level if level is None else real("level", level)
 
     def _marks(self, name: str, marks: ArrayLike) -> NDArray[np.int32]:
         array = np.asarray(marks)
@@ -143,24 +147,27 @@ class Hierarchy:
     ) -> RegionGraph:
         """Return the region graph of a cut, by default of `cut()`. The image gives mean colours."""
         cut = self.cut() if labels is None else as_labels(plane("labels", labels, self.shape))
-        edges, length, strength = self._core.borders(cut)
+        first, second, length, strength = _core.measure_borders(self._core, cut)
+        edges = np.column_stack([first, second]).astype(np.int64) - 1
         rgb = None if image is None else read_image(image, bgr=bgr)
         area, box, centroid, color = _core.measure_regions(cut, rgb)
-        return RegionGraph(edges, length, strength, area, box, centroid, color)
+        return RegionGraph(edges, length, strength, area, box, centroid, None if rgb is None else color)
 
     def save(self, path: PathLike) -> None:
         """Write a `.leffort` file, which `leffort.load` and the C++ library read."""
-        write_whole(path, self._core.to_bytes())
+        write_whole(path, self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        """Return the contents of that file."""
+        return self._core.to_bytes()
 
     def __reduce__(self) -> tuple[object, tuple[bytes]]:
-        return _from_bytes, (self._core.to_bytes(),)
+        return _from_bytes, (self.to_bytes(),)
 
     def __repr__(self) -> str:
         return f"<Hierarchy of {self.n_atoms} atoms over {self.shape[0]}x{self.shape[1]} pixels>"
 
     def _repr_png_(self) -> bytes:
-        from leffort._pictures import contour_picture, png_bytes
-
         return png_bytes(contour_picture(self.ucm()))
 
 

@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
-def ordered_map(
+def _ordered_map(
     function: Callable[[Item], Outcome], items: Iterable[Item], executor: Executor, ahead: int
 ) -> Iterator[Outcome]:
     """Unlike `Executor.map`, holds no more than `ahead` items or outcomes at once."""
@@ -30,18 +30,19 @@ def ordered_map(
             future.cancel()
 
 
-def threaded_map(
-    function: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None
+def spread(
+    function: Callable[[Item], Outcome], items: Iterable[Item], executor: Executor | None, workers: int
 ) -> Iterator[Outcome]:
-    count = thread_count(threads)
-    if count == 1:
+    """Without an executor, on that many threads."""
+    if executor is None and workers == 1:
         yield from map(function, items)
         return
-    executor = ThreadPoolExecutor(count)
+    pool = executor or ThreadPoolExecutor(workers)
     try:
-        yield from ordered_map(function, items, executor, 4 * count)
+        yield from _ordered_map(function, items, pool, 4 * workers)
     finally:
-        executor.shutdown(wait=False)  # Ctrl-C need not wait for the items in hand.
+        if executor is None:
+            pool.shutdown(wait=False)  # Ctrl-C need not wait for the items in hand.
 
 
 def map_all(
@@ -53,5 +54,5 @@ def map_all(
     """`progress` labels a bar, which shows only on a terminal."""
     from tqdm import tqdm
 
-    outcomes = threaded_map(function, items, threads)
+    outcomes = spread(function, items, None, thread_count(threads))
     return list(tqdm(outcomes, progress, len(items), leave=False, disable=None if progress else True))

@@ -139,8 +139,8 @@ def as_labels(values: ArrayLike) -> NDArray[np.int32]:
     if array.ndim != 2:
         raise ValueError(f"labels must have the shape (height, width), not {array.shape}")
     _core.check_size(array.shape[1], array.shape[0])
-    if array.min() < 0 or array.max() > max(array.size, _WHITE):
-        raise ValueError("labels must lie between 0 and the number of pixels; renumber them")
+    if not np.can_cast(array.dtype, np.int32) and (array.min() < 0 or array.max() >= 2**31):
+        raise ValueError("labels must be 0 or more and fit in 32 bits; renumber them")
     return np.ascontiguousarray(array, np.int32)
 
 

@@ -51,11 +51,13 @@ def cache_features(views: list[Sample], folder: Path) -> None:
     """The backbone is frozen and slow, so each view passes through it once."""
     folder.mkdir(parents=True, exist_ok=True)
     foundation = Foundation()
-    missing = [view for view in views if not (folder / f"{view.name}.pt").exists()]
-    for view in tqdm(missing, desc="features", mininterval=10):
-        with torch.inference_mode():
-            torch.save([one.half() for one in foundation(as_tensor([view.image]))], folder / "part")
-        (folder / "part").replace(folder / f"{view.name}.pt")
+    for view in tqdm(views, desc="features", mininterval=10):
+        path = folder / f"{view.name}.pt"
+        if not path.exists():
+            with torch.inference_mode():
+                features = [one.half() for one in foundation(as_tensor([view.image]))]
+            torch.save(features, path.with_suffix(".part"))
+            path.with_suffix(".part").replace(path)
 
 
 def cached_inputs(view: Sample, folder: Path) -> list[Tensor]:

@@ -46,11 +46,20 @@ class Deployed(nn.Module):
         )
 
 
-def export(network: nn.Module, path: Path, foundation: nn.Module | None = None) -> None:
-    """Our weights are stored in half precision. A foundation's are left out, to be filled by name."""
-    for module in list(network.modules()):
+def baked(network: nn.Module) -> nn.Module:
+    """A copy with its gains multiplied into its weights."""
+    # Deep copies share their parametrised classes with the original, so a fresh one is filled.
+    copy = type(network)()
+    copy.load_state_dict(network.state_dict())
+    for module in list(copy.modules()):
         if parametrize.is_parametrized(module):
             parametrize.remove_parametrizations(module, "weight")
+    return copy
+
+
+def export(network: nn.Module, path: Path, foundation: nn.Module | None = None) -> None:
+    """Our weights are stored in half precision. A foundation's are left out, to be filled by name."""
+    network = baked(network)
     buffer = io.BytesIO()
     axes = {name: {0: f"{name}_rows", 1: f"{name}_columns"} for name in ["image", *OUTPUTS]}
     torch.onnx.export(
@@ -76,4 +85,5 @@ def export(network: nn.Module, path: Path, foundation: nn.Module | None = None) 
             model.graph.node.insert(0, cast)
     for node in model.graph.node:
         node.ClearField("name")
+    model.graph.name = "leffort-best" if foundation else "leffort-fast"
     onnx.save(model, path)

@@ -17,6 +17,7 @@ from training.samples import Sample
 
 Batch = tuple[list[Tensor], list[Sample]]  # The network's inputs, and samples with labels per cell.
 CELLS_COMPARED = 256
+POSITIVE_WEIGHT = 4.0
 
 
 def as_tensor(arrays: list[np.ndarray]) -> Tensor:
@@ -42,7 +43,7 @@ def losses(outputs: Outputs, samples: list[Sample]) -> Tensor:
     pairs = [embedding_loss(one, sample.labels) for one, sample in zip(embeddings, samples)]
     return torch.stack(
         [
-            entropy(boundary, targets[:, :1], pos_weight=torch.tensor(4.0)),
+            entropy(boundary, targets[:, :1], pos_weight=torch.tensor(POSITIVE_WEIGHT)),
             0.5 * entropy(support, functional.avg_pool2d(targets[:, 1:], 2)),
             0.2 * torch.stack(pairs).mean(),
         ]

@@ -24,7 +24,7 @@ struct BoundaryCues {
 };
 
 /// Called on the caller's thread, once for a photo or once for each overlapping tile of a large
-/// working size. The tile is valid only during the call.
+/// working size. The tile is valid only during the call; each of its rows is packed RGB.
 using BoundaryDetector = std::function<BoundaryCues(RgbView tile)>;
 
 /// Merges neighbouring regions, least effort first, until none is left to merge.

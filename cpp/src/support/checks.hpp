@@ -16,6 +16,10 @@ template <class... Parts>
     throw std::invalid_argument(message.str());
 }
 
+inline void check_level(double level) {
+    if (!(level >= 0 && level <= 1)) refuse("level must lie in 0..1, not ", level);
+}
+
 template <class Value>
 void check_same_size(const char* name, GridView<Value> grid, int width, int height) {
     if (grid.data == nullptr || grid.width != width || grid.height != height) {

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "support/checks.hpp"
 #include "support/clones.hpp"
 #include "support/union_find.hpp"
 
@@ -52,6 +53,17 @@ RunImage to_runs(LabelView labels) {
         image.runs.insert(image.runs.end(), row_runs.data(), run + 1);
     }
     image.label_count = largest_label(image.runs);
+    return image;
+}
+
+RunImage checked_runs(LabelView labels) {
+    check_size(labels.width, labels.height);
+    if (labels.data == nullptr) refuse("the labels' data pointer is null");
+    RunImage image = to_runs(labels);
+    const int largest = std::max(labels.width * labels.height, 65'535);
+    for (const Run& run : image.runs) {
+        if (run.label < 0 || run.label > largest) refuse("labels must lie in 0..", largest, ", but one is ", run.label, "; renumber them");
+    }
     return image;
 }
 

@@ -61,6 +61,8 @@ void for_each_contact(const RunImage& image, Visit&& visit) {
 
 /// Keeps the labels as they are; `label_count` becomes the largest.
 [[nodiscard]] RunImage to_runs(LabelView labels);
+/// The same for a caller's labels, refusing those that could not index a table of sane size.
+[[nodiscard]] RunImage checked_runs(LabelView labels);
 
 /// The image in which each label l has become `table[l]`.
 [[nodiscard]] Labels paint(const RunImage& image, const std::vector<std::int32_t>& table);

@@ -24,7 +24,7 @@ Hierarchy::Hierarchy(RunImage atoms, std::vector<Merge> merges, double default_l
 }
 
 Labels Hierarchy::cut_at_level(double level, std::int64_t min_area) const {
-    if (!(level >= 0 && level <= 1)) refuse("level must lie in 0..1, not ", level);
+    check_level(level);
     const auto end = std::partition_point(merges_.begin(), merges_.end(), [&](const Merge& merge) { return merge.level <= level; });
     return cut_after(end - merges_.begin(), min_area);
 }

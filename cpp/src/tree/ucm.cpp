@@ -27,6 +27,12 @@ Grid<float> ucm(const Hierarchy& hierarchy) {
             value = std::max(value, level);
         }
     });
+    std::copy_n(map.row(1), stride, map.row(0));
+    std::copy_n(map.row(map.height() - 2), stride, map.row(map.height() - 1));
+    for (int y = 0; y < map.height(); ++y) {
+        map.row(y)[0] = map.row(y)[1];
+        map.row(y)[stride - 1] = map.row(y)[stride - 2];
+    }
     return map;
 }
 

@@ -16,6 +16,10 @@ from leffort.evaluation.scoring import RADIUS, REGION_COLUMNS
 from leffort.evaluation.truth import Truth, TruthLike
 
 
+class OneAnnotatorError(ValueError):
+    """People cannot be compared where there is only one."""
+
+
 def trial(person: Truth, annotator: int, judges: Truth, radius: float) -> NDArray[Any]:
     """One annotation against the judges: the four boundary counts, then REGION_COLUMNS."""
     labels = person.segmentations[annotator]
@@ -30,7 +34,7 @@ def leave_one_out(source: TruthLike, radius: float) -> NDArray[Any]:
     count = len(truth.segmentations)
     if count < 2:
         name = f"{source}: " if not isinstance(source, Truth | np.ndarray | list) else ""
-        raise ValueError(f"{name}human agreement needs at least two annotators for each image")
+        raise OneAnnotatorError(f"{name}human agreement needs at least two annotators for each image")
     return np.array([trial(truth, one, truth.without(one), radius) for one in range(count)])
 
 

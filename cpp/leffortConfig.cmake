@@ -1,0 +1,20 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/leffortTargets.cmake")
+set(leffort_core_FOUND TRUE)
+
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/leffortOnnxTargets.cmake")
+  find_package(onnxruntime CONFIG QUIET)
+  if(onnxruntime_FOUND)
+    include("${CMAKE_CURRENT_LIST_DIR}/leffortOnnxTargets.cmake")
+    set(leffort_onnx_FOUND TRUE)
+  endif()
+endif()
+
+foreach(component IN LISTS leffort_FIND_COMPONENTS)
+  if(leffort_FIND_REQUIRED_${component} AND NOT leffort_${component}_FOUND)
+    set(leffort_FOUND FALSE)
+    set(leffort_NOT_FOUND_MESSAGE
+      "leffort::${component} is missing. leffort::onnx needs ONNX Runtime in CMAKE_PREFIX_PATH, now and when leffort is built.")
+  endif()
+endforeach()

@@ -1,0 +1,24 @@
+# Building the small network in keeps an application working wherever it is moved.
+set(model "${PROJECT_SOURCE_DIR}/python/leffort/data/fast.onnx")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
+file(READ "${model}" model_bytes HEX)
+string(REGEX REPLACE ".." "0x\\0," model_bytes "${model_bytes}")
+file(CONFIGURE OUTPUT fast_model.cpp CONTENT [[
+#include <cstddef>
+namespace leffort::onnx {
+extern const unsigned char fast_model[] = {@model_bytes@};
+extern const std::size_t fast_model_size = sizeof(fast_model);
+}
+]] @ONLY)
+
+add_library(leffort_onnx segmenter.cpp "${CMAKE_CURRENT_BINARY_DIR}/fast_model.cpp")
+add_library(leffort::onnx ALIAS leffort_onnx)
+leffort_configure(leffort_onnx)
+target_link_libraries(leffort_onnx PUBLIC leffort::core PRIVATE onnxruntime::onnxruntime)
+set_target_properties(leffort_onnx PROPERTIES
+  EXPORT_NAME onnx POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON
+  INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+
+install(TARGETS leffort_onnx EXPORT leffortOnnxTargets)
+install(EXPORT leffortOnnxTargets NAMESPACE leffort:: DESTINATION "${leffort_package_dir}")
+install(FILES "${model}" DESTINATION "${CMAKE_INSTALL_DATADIR}/leffort")

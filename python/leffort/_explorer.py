@@ -1,0 +1,54 @@
+"""One self-contained web page for exploring a hierarchy."""
+
+from __future__ import annotations
+
+import base64
+import html
+import json
+import zlib
+from string import Template
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leffort import _core
+from leffort._detector import DATA
+from leffort._hierarchy import Hierarchy
+from leffort._pixels import ImageLike, plane, read_image
+
+SHOWN_SIDE = 1600  # The page draws at most this size; masks keep the photo's own.
+
+
+def explorer_page(tree: Hierarchy, image: ImageLike, name: str = "photo", *, bgr: bool = False) -> str:
+    """Return HTML that works offline: slide through the levels, select regions and save a mask."""
+    import cv2
+
+    rgb = read_image(image, bgr=bgr)
+    atoms = plane("the hierarchy", tree.atoms, rgb.shape)
+    height, width = atoms.shape
+    shown = [max(1, side * min(SHOWN_SIDE, max(width, height)) // max(width, height)) for side in (width, height)]
+    small = cv2.cvtColor(cv2.resize(rgb, shown, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2BGR)
+    flat = atoms.ravel()
+    starts = np.r_[0, np.flatnonzero(flat[1:] != flat[:-1]) + 1]
+    areas, _, _, colors = _core.measure_regions(atoms, rgb)
+    data = {
+        "size": [width, height],
+        "shown": shown,
+        "level": tree.default_level,
+        "photo": base64.b64encode(cv2.imencode(".jpg", small)[1].tobytes()).decode(),
+        "runLengths": _packed(np.diff(starts, append=flat.size), "<i4"),
+        "runAtoms": _packed(flat[starts], "<i4"),
+        "parents": _packed(tree.parents, "<i4"),
+        "levels": _packed(tree.levels, "<f4"),
+        "sums": _packed(np.c_[colors * areas[:, None], areas], "<f4"),
+    }
+    return Template((DATA / "explorer.html").read_text("utf-8")).substitute(
+        name=html.escape(name.encode("utf-8", "replace").decode()),
+        data=json.dumps(data),
+        script=(DATA / "explorer.js").read_text("utf-8"),
+    )
+
+
+def _packed(values: NDArray[Any], dtype: str) -> str:
+    return base64.b64encode(zlib.compress(values.astype(dtype).tobytes(), 1)).decode()

@@ -1,0 +1,73 @@
+"""What is written for one photo."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from leffort._exports import polygons, to_coco, to_geojson, to_svg
+from leffort._hierarchy import Hierarchy
+from leffort._pictures import label_png, overlay, png_bytes
+from leffort._pixels import read_image
+from leffort._segment import segment
+
+ENDINGS = {
+    "labels": ".labels.png",
+    "overlay": ".overlay.png",
+    "ucm": ".ucm.mat",
+    "tree": ".leffort",
+    "geojson": ".geojson",
+    "svg": ".svg",
+    "coco": ".coco.json",
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The arguments of `segment`, `Hierarchy.cut` and `polygons` that shape the outputs."""
+
+    preset: str = "fast"
+    working_megapixels: float | None = None
+    level: float | None = None
+    n_regions: int | None = None
+    min_area: int | None = None
+    simplify: float = 0
+
+    def check(self, kinds: Sequence[str]) -> None:
+        """Try it on one pixel, so that a bad option is refused once and not for every photo."""
+        if unknown := [kind for kind in kinds if kind not in ENDINGS] or not kinds:
+            raise ValueError(f"can save {', '.join(ENDINGS)}, not {unknown if kinds else 'nothing'}")
+        pixel = np.zeros((1, 1))
+        tree = segment(pixel, self.preset, boundaries=pixel, working_megapixels=self.working_megapixels)
+        count = self.n_regions and min(self.n_regions, 1)
+        polygons(tree.cut(level=self.level, n_regions=count, min_area=self.min_area), simplify=self.simplify)
+
+    def render(self, photo: Path, kinds: Iterable[str], threads: int | None) -> dict[str, bytes | str]:
+        image = read_image(photo)
+        tree = segment(image, self.preset, threads, working_megapixels=self.working_megapixels)
+        labels = tree.cut(level=self.level, n_regions=self.n_regions, min_area=self.min_area)
+        makers: dict[str, Any] = {
+            "labels": lambda: label_png(labels),
+            "overlay": lambda: png_bytes(overlay(labels, image)),
+            "ucm": lambda: _ucm_mat(tree),
+            "tree": tree.to_bytes,
+            "geojson": lambda: json.dumps(to_geojson(labels, simplify=self.simplify), separators=(",", ":")),
+            "svg": lambda: to_svg(labels, image, simplify=self.simplify),
+            "coco": lambda: json.dumps(to_coco(labels, photo.name)),
+        }
+        return {kind: makers[kind]() for kind in kinds}
+
+
+def _ucm_mat(tree: Hierarchy) -> bytes:
+    import scipy.io
+
+    content = io.BytesIO()
+    scipy.io.savemat(content, {"ucm2": tree.ucm().astype(np.float64)}, do_compression=True)
+    # The header's text holds the time of day, which would make equal results differ.
+    return b"MATLAB 5.0 MAT-file".ljust(116) + content.getvalue()[116:]

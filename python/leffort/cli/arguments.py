@@ -1,0 +1,135 @@
+"""Every command's arguments."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import NoReturn
+
+from leffort import __version__
+from leffort._segment import PRESETS
+from leffort.cli.printing import printable
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {printable(message)}; see {self.prog} --help\n")
+
+
+def build_parser() -> ArgumentParser:
+    parser = _Parser("leffort", description="A photo in, its whole hierarchy of regions out.")
+    parser.add_argument("--version", action="version", version=f"leffort {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, module, add_arguments, summary in [
+        ("segment", "segmenting", _segment, "write the regions of photos or whole folders"),
+        ("view", "segmenting", _view, "write a web page for exploring one photo's hierarchy"),
+        ("model", "segmenting", _model, "print the path of a preset's ONNX file, making it if need be"),
+        ("evaluate", "scoring", _evaluate, "score any method's results by the BSDS500 protocol"),
+        ("benchmark", "scoring", _benchmark, "segment, time and score a split of BSDS500"),
+        ("difficulty", "difficulty", _difficulty, "list photos from the hardest to the easiest"),
+        ("fit-difficulty", "difficulty", _fit_difficulty, "fit a difficulty model to your own scores"),
+        ("study-difficulty", "difficulty", _study_difficulty, "repeat the difficulty paper's study"),
+    ]:
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.set_defaults(run=(module, name.replace("-", "_")))
+        add_arguments(command)
+    return parser
+
+
+def _preset(parser: ArgumentParser) -> None:
+    parser.add_argument("--preset", choices=PRESETS, default="fast", help="default: fast")
+
+
+def _analysis(parser: ArgumentParser) -> None:
+    _preset(parser)
+    parser.add_argument("--working-megapixels", type=float, metavar="MP", help="analyse at this size; inf is native (default: 0.15)")
+
+
+def _workers(parser: ArgumentParser) -> None:
+    parser.add_argument("--workers", type=int, metavar="N", help="cores to use (default: all)")
+
+
+def _photos(parser: ArgumentParser) -> None:
+    parser.add_argument("photos", nargs="+", type=Path, metavar="PHOTOS", help="files, or folders to walk")
+    _workers(parser)
+
+
+def _segment(parser: ArgumentParser) -> None:
+    _photos(parser)
+    parser.add_argument("-o", "--out", type=Path, required=True, help="the output folder")
+    parser.add_argument("--save", default="labels,overlay", metavar="KINDS", help="any of labels,overlay,ucm,tree,geojson,svg,coco (default: labels,overlay)")
+    _analysis(parser)
+    cut = parser.add_mutually_exclusive_group()
+    cut.add_argument("--regions", type=int, metavar="N", help="cut into exactly N regions")
+    cut.add_argument("--level", type=float, metavar="T", help="cut at this level, 0 to 1; higher is coarser")
+    parser.add_argument("--min-area", type=int, metavar="A", help="no region has under A pixels")
+    parser.add_argument("--simplify", type=float, default=0, metavar="PIXELS", help="how far polygons may stray")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, on shared storage")
+
+
+def _view(parser: ArgumentParser) -> None:
+    parser.add_argument("photo", type=Path)
+    parser.add_argument("-o", "--out", type=Path, required=True, metavar="PAGE", help="the HTML file")
+    _analysis(parser)
+
+
+def _model(parser: ArgumentParser) -> None:
+    parser.add_argument("preset", choices=("fast", "best"))
+    parser.add_argument("--backbone", type=Path, metavar="DIR", help="holds best's model.safetensors, to skip the download")
+
+
+def _scoring(parser: ArgumentParser) -> None:
+    parser.add_argument("--levels", type=int, default=99, metavar="N", help="thresholds (default: 99)")
+    parser.add_argument("--radius", type=float, metavar="R", help="for matching, as a share of the diagonal (default: 0.0075)")
+    parser.add_argument("--human", action="store_true", help="also score the annotators against each other")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the precision-recall curves")
+    parser.add_argument("-o", "--out", type=Path, metavar="DIR", help="write the official text files and CSV tables")
+    _workers(parser)
+
+
+def _evaluate(parser: ArgumentParser) -> None:
+    parser.add_argument("results", nargs="+", type=Path, metavar="RESULTS", help="a folder for each method")
+    parser.add_argument("truth", type=Path, metavar="TRUTH", help="a folder of .mat files or label PNGs")
+    parser.add_argument("--kind", choices=("edges", "labels", "mat", "tree"), help="what the PNGs hold, or which files to take")
+    parser.add_argument("--nms", action="store_true", help="thin soft edges by non-maximum suppression")
+    _scoring(parser)
+
+
+def _bsds(parser: ArgumentParser) -> None:
+    parser.add_argument("bsds", type=Path, metavar="BSDS_DIR", help="holds images and groundTruth")
+
+
+def _benchmark(parser: ArgumentParser) -> None:
+    _bsds(parser)
+    parser.add_argument("--split", default="test", help="train, val or test (default: test)")
+    _preset(parser)
+    _scoring(parser)
+
+
+def _difficulty(parser: ArgumentParser) -> None:
+    _photos(parser)
+    parser.add_argument("--model", default="default", help="default, paper, or a model's JSON file")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the table")
+    parser.add_argument("--json", action="store_true", help="print a JSON list")
+    parser.add_argument("--maps", type=Path, metavar="DIR", help="write where each photo is hard")
+
+
+def _scores(parser: ArgumentParser) -> None:
+    parser.add_argument("scores", type=Path, metavar="CSV", help="photo names, then scores from 0 to 1")
+    parser.add_argument("--column", help="the scores' heading, if there are several")
+
+
+def _fit_difficulty(parser: ArgumentParser) -> None:
+    parser.add_argument("photos", type=Path, metavar="PHOTOS", help="the folder of the scored photos")
+    _scores(parser)
+    parser.add_argument("-o", "--out", type=Path, required=True, metavar="MODEL", help="the JSON file")
+    parser.add_argument("--features", choices=("boundary", "paper"), default="boundary", help="default: boundary")
+    _workers(parser)
+
+
+def _study_difficulty(parser: ArgumentParser) -> None:
+    _bsds(parser)
+    _scores(parser)
+    parser.add_argument("-o", "--out", type=Path, required=True, metavar="DIR", help="for the table and plots")
+    parser.add_argument("--repeats", type=int, default=100, metavar="N", help="of the cross-validation (default: 100)")

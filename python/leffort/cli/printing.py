@@ -1,0 +1,15 @@
+"""Keeps file names from acting on the terminal."""
+
+from __future__ import annotations
+
+import sys
+
+
+def printable(text: str) -> str:
+    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text)
+
+
+def complain(message: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(f"leffort: {printable(message)}", file=sys.stderr)

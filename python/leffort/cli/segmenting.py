@@ -1,0 +1,48 @@
+"""The segment, view and model commands."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from contextlib import nullcontext
+
+import leffort
+from leffort._files import check_not_input, write_whole
+from leffort.batch.cluster import dask_executor
+from leffort.cli.printing import complain
+
+
+def segment(options: Namespace) -> bool:
+    failed = False
+    if options.preset == "best" and not options.scheduler:
+        leffort.model_path("best")  # A failed download is then reported once.
+    place = dask_executor(options.scheduler) if options.scheduler else nullcontext((None, None))
+    with place as (executor, cluster_threads):
+        for outcome in leffort.segment_files(
+            options.photos,
+            options.out,
+            options.save,
+            executor=executor,
+            workers=cluster_threads if options.workers is None else options.workers,
+            progress=True,
+            preset=options.preset,
+            working_megapixels=options.working_megapixels,
+            level=options.level,
+            n_regions=options.regions,
+            min_area=options.min_area,
+            simplify=options.simplify,
+        ):
+            if outcome.error:
+                complain(outcome.error)
+                failed = True
+    return failed
+
+
+def view(options: Namespace) -> None:
+    check_not_input(options.out, [options.photo])
+    image = leffort.read_image(options.photo)
+    tree = leffort.segment(image, options.preset, working_megapixels=options.working_megapixels)
+    write_whole(options.out, leffort.explorer_page(tree, image, options.photo.name))
+
+
+def model(options: Namespace) -> None:
+    print(leffort.model_path(options.preset, backbone=options.backbone))

@@ -1,0 +1,31 @@
+"""Measures a photo by either family of features."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leffort._detector import detector_for
+from leffort._pixels import ImageLike, rgb_samples
+from leffort.difficulty import boundary_features, paper_features
+from leffort.difficulty.photo import exposed_photo, plain_photo
+
+FAMILIES = {"boundary": boundary_features.NAMES, "paper": paper_features.NAMES}
+
+
+def family_names(family: str) -> tuple[str, ...]:
+    if family not in FAMILIES:
+        raise ValueError(f"features must be 'boundary' or 'paper', not {family!r}")
+    return FAMILIES[family]
+
+
+def measure(image: ImageLike, names: Sequence[str], threads: int = 1, bgr: bool = False) -> NDArray[np.float64]:
+    samples = rgb_samples(image, bgr=bgr)
+    if names[0] in paper_features.NAMES:
+        features = paper_features.paper_features(plain_photo(samples), names)
+    else:
+        photo = exposed_photo(samples)
+        features = boundary_features.boundary_features(photo, detector_for("fast", threads)(photo))
+    return np.array([features[name] for name in names])

@@ -1,0 +1,19 @@
+#include <iostream>
+
+#include "leffort/archive.hpp"
+#include "scenery.hpp"
+#include "tree/archive_checksum.hpp"
+
+int main() {
+    using namespace leffort;
+    testing::Random random(10);
+    for (const int side : {33, 301, 700}) {
+        const RgbImage image = testing::discs(side + 20, side, side % 7 * 3, random);
+        for (const Preset preset : {Preset::fast, Preset::paper}) {
+            Options options;
+            options.preset = preset;
+            const std::string bytes = to_bytes(segment(rgb_view(image), testing::contrast_detector, options));
+            std::cout << bytes.size() << ' ' << crc32(std::string_view(bytes).substr(20, bytes.size() - 24)) << '\n';
+        }
+    }
+}
