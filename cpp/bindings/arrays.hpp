@@ -30,7 +30,8 @@ template <class Value>
 GridView<Value> grid_view(const Packed<Value>& array) {
     if (array.ndim() != 2) throw py::value_error("expected an array with two dimensions");
     check_size(array.shape(1), array.shape(0));
-    return {array.data(), static_cast<int>(array.shape(1)), static_cast<int>(array.shape(0)), array.shape(1)};
+    return {array.data(), static_cast<int>(array.shape(1)), static_cast<int>(array.shape(0)),
+            array.shape(1)};
 }
 
 template <class Value>
@@ -42,16 +43,25 @@ std::vector<GridView<Value>> grid_views(const std::vector<Packed<Value>>& arrays
 
 template <class Sample>
 BasicRgbView<Sample> rgb_view(const Strided<Sample>& array) {
-    if (array.ndim() != 3 || array.shape(2) != 3) throw py::value_error("expected an array of shape (height, width, 3)");
+    if (array.ndim() != 3 || array.shape(2) != 3)
+        throw py::value_error("expected an array of shape (height, width, 3)");
     check_size(array.shape(1), array.shape(0));
-    const auto stride = [&](int axis) { return array.strides(axis) / static_cast<py::ssize_t>(sizeof(Sample)); };
-    return {array.data(), static_cast<int>(array.shape(1)), static_cast<int>(array.shape(0)), stride(0), stride(1), stride(2)};
+    const auto stride = [&](int axis) {
+        return array.strides(axis) / static_cast<py::ssize_t>(sizeof(Sample));
+    };
+    return {array.data(),
+            static_cast<int>(array.shape(1)),
+            static_cast<int>(array.shape(0)),
+            stride(0),
+            stride(1),
+            stride(2)};
 }
 
 template <class Value, class Owner>
 py::array_t<Value> hand_over(Owner owner, const std::vector<py::ssize_t>& shape) {
     auto held = std::make_unique<Owner>(std::move(owner));
-    const py::capsule capsule(held.get(), [](void* pointer) { delete static_cast<Owner*>(pointer); });
+    const py::capsule capsule(held.get(),
+                              [](void* pointer) { delete static_cast<Owner*>(pointer); });
     return py::array_t<Value>(shape, reinterpret_cast<Value*>(held.release()->data()), capsule);
 }
 
@@ -71,14 +81,17 @@ py::array_t<Value> to_numpy(std::vector<Value> values) {
 /// For records made of nothing but values of one type.
 template <class Value, class Record>
 py::array_t<Value> to_rows(std::vector<Record> records) {
-    const std::vector<py::ssize_t> shape{static_cast<py::ssize_t>(records.size()), sizeof(Record) / sizeof(Value)};
+    const std::vector<py::ssize_t> shape{static_cast<py::ssize_t>(records.size()),
+                                         sizeof(Record) / sizeof(Value)};
     return hand_over<Value>(std::move(records), shape);
 }
 
 inline std::vector<Point> to_points(const Packed<std::int32_t>& array) {
-    if (array.ndim() != 2 || array.shape(1) != 2) throw py::value_error("expected points of shape (n, 2)");
+    if (array.ndim() != 2 || array.shape(1) != 2)
+        throw py::value_error("expected points of shape (n, 2)");
     std::vector<Point> points(array.shape(0));
-    for (py::ssize_t index = 0; index < array.shape(0); ++index) points[index] = {array.at(index, 0), array.at(index, 1)};
+    for (py::ssize_t index = 0; index < array.shape(0); ++index)
+        points[index] = {array.at(index, 0), array.at(index, 1)};
     return points;
 }
 

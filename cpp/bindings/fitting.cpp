@@ -16,7 +16,8 @@ public:
         std::int32_t node = 0;
     };
 
-    RecordingEffort(const Cues& cues, int atom_count, const Weights& weights) : GatedEffort(cues, atom_count, weights), next_node_(atom_count) {}
+    RecordingEffort(const Cues& cues, int atom_count, const Weights& weights)
+        : GatedEffort(cues, atom_count, weights), next_node_(atom_count) {}
 
     void unite(Region& kept, const Region& gone, const Border& between) {
         GatedEffort::unite(kept, gone, between);
@@ -55,29 +56,39 @@ py::tuple record(const Scene& scene, const Packed<float>& values) {
     std::int32_t node = -1;
     for (auto& region : graph.regions) region.data.node = node++;
     Hierarchy tree(scene.basins, merge_regions(graph, effort, Workers()), 0);
-    return py::make_tuple(std::move(tree), to_rows<std::int32_t>(std::move(effort.pairs)), to_rows<float>(std::move(effort.rows)));
+    return py::make_tuple(std::move(tree), to_rows<std::int32_t>(std::move(effort.pairs)),
+                          to_rows<float>(std::move(effort.rows)));
 }
 
 }  // namespace
 
 void bind_fitting(py::module_& module) {
     py::class_<Scene>(module, "Scene")
-        .def(py::init([](const Strided<std::uint8_t>& image, const py::object& detector, const std::optional<Packed<float>>& boundaries) {
+        .def(py::init([](const Strided<std::uint8_t>& image, const py::object& detector,
+                         const std::optional<Packed<float>>& boundaries) {
             const Workers workers;
             const BoundaryDetector wrapped = python_detector(detector);
-            const BoundarySource source{detector.is_none() ? nullptr : &wrapped, boundaries ? grid_view(*boundaries) : GridView<float>()};
-            Cues cues = gather_cues(Photo(rgb_view(image), {}, workers).working, source, Preset::fast, workers);
+            const BoundarySource source{detector.is_none() ? nullptr : &wrapped,
+                                        boundaries ? grid_view(*boundaries) : GridView<float>()};
+            Cues cues = gather_cues(Photo(rgb_view(image), {}, workers).working, source,
+                                    Preset::fast, workers);
             RunImage basins = basin_atoms(cues, workers);
             return Scene{std::move(cues), std::move(basins)};
         }))
         .def("record", &record)
-        .def("merge_gated", [](const Scene& self, const Packed<float>& constants) {
-            return grow_hierarchy(self.cues, self.basins, to_constants<GatedEffort>(constants), Workers());
-        })
-        .def("merge_paper", [](const Scene& self, const Packed<float>& constants, bool from_pixels) {
-            return grow_hierarchy(self.cues, from_pixels ? pixel_atoms(self.cues.width(), self.cues.height()) : self.basins,
-                                  to_constants<PaperEffort>(constants), Workers());
-        });
+        .def("merge_gated",
+             [](const Scene& self, const Packed<float>& constants) {
+                 return grow_hierarchy(self.cues, self.basins, to_constants<GatedEffort>(constants),
+                                       Workers());
+             })
+        .def(
+            "merge_paper",
+            [](const Scene& self, const Packed<float>& constants, int precision_bits) {
+                return grow_hierarchy(self.cues, pixel_atoms(self.cues.width(), self.cues.height()),
+                                      to_constants<PaperEffort>(constants), Workers(),
+                                      std::clamp(precision_bits, 0, 16));
+            },
+            py::arg("constants"), py::arg("precision_bits") = default_precision_bits);
 }
 
 }  // namespace leffort::bindings

@@ -10,8 +10,10 @@ namespace {
 
 Grid<float> to_grid(py::handle object) {
     const auto array = py::cast<Packed<float>>(object);
-    if (array.ndim() < 2 || array.ndim() > 3) throw py::value_error("a detector's output needs two or three dimensions");
-    Grid<float> grid(static_cast<int>(array.shape(1)), static_cast<int>(array.shape(0)), array.ndim() == 3 ? static_cast<int>(array.shape(2)) : 1);
+    if (array.ndim() < 2 || array.ndim() > 3)
+        throw py::value_error("a detector's output needs two or three dimensions");
+    Grid<float> grid(static_cast<int>(array.shape(1)), static_cast<int>(array.shape(0)),
+                     array.ndim() == 3 ? static_cast<int>(array.shape(2)) : 1);
     std::copy_n(array.data(), grid.size(), grid.data());
     return grid;
 }
@@ -27,8 +29,10 @@ std::function<void()> signal_poll() {
     };
 }
 
-Hierarchy segment_array(const Strided<std::uint8_t>& image, const py::object& detector, const std::optional<Packed<float>>& boundaries,
-                        const std::optional<Packed<std::uint8_t>>& mask, Preset preset, int threads, std::optional<double> working_megapixels) {
+Hierarchy segment_array(const Strided<std::uint8_t>& image, const py::object& detector,
+                        const std::optional<Packed<float>>& boundaries,
+                        const std::optional<Packed<std::uint8_t>>& mask, Preset preset, int threads,
+                        std::optional<double> working_megapixels) {
     Options options;
     options.preset = preset;
     options.threads = threads;
@@ -39,7 +43,8 @@ Hierarchy segment_array(const Strided<std::uint8_t>& image, const py::object& de
     const GridView<float> map = boundaries ? grid_view(*boundaries) : GridView<float>();
     return without_gil([&] {
         if (boundaries) return segment(view, map, options);
-        return detector.is_none() ? segment(view, options) : segment(view, python_detector(detector), options);
+        return detector.is_none() ? segment(view, options)
+                                  : segment(view, python_detector(detector), options);
     });
 }
 
@@ -48,18 +53,24 @@ Hierarchy segment_array(const Strided<std::uint8_t>& image, const py::object& de
 BoundaryDetector python_detector(py::handle function) {
     return [function](RgbView tile) {
         const py::gil_scoped_acquire acquired;
-        const py::array_t<std::uint8_t> pixels({tile.height, tile.width, 3}, {tile.row_stride, tile.pixel_stride, tile.channel_stride}, tile.data);
+        const py::array_t<std::uint8_t> pixels(
+            {tile.height, tile.width, 3}, {tile.row_stride, tile.pixel_stride, tile.channel_stride},
+            tile.data);
         const py::sequence outputs = function(pixels);
         return BoundaryCues{to_grid(outputs[0]), to_grid(outputs[1]), to_grid(outputs[2])};
     };
 }
 
 void bind_segment(py::module_& module) {
-    py::enum_<Preset>(module, "Preset").value("fast", Preset::fast).value("best", Preset::best).value("paper", Preset::paper);
+    py::enum_<Preset>(module, "Preset")
+        .value("fast", Preset::fast)
+        .value("best", Preset::best)
+        .value("paper", Preset::paper);
     module.def("check_size", &check_size);
     module.def("thread_count", &thread_count);
-    module.def("segment", &segment_array, py::arg("image"), py::arg("detector"), py::arg("boundaries"), py::arg("mask"),
-               py::arg("preset"), py::arg("threads"), py::arg("working_megapixels"));
+    module.def("segment", &segment_array, py::arg("image"), py::arg("detector"),
+               py::arg("boundaries"), py::arg("mask"), py::arg("preset"), py::arg("threads"),
+               py::arg("working_megapixels"));
     module.def("reduce_depth", [](const Strided<std::uint16_t>& image) {
         const Rgb16View view = rgb_view(image);
         return to_numpy(without_gil([&] { return reduce_depth(view); }));
@@ -69,7 +80,8 @@ void bind_segment(py::module_& module) {
         RgbImage brightened = without_gil([&] { return brightened_if_dark(view); });
         return brightened.empty() ? py::array(image) : py::array(to_numpy(std::move(brightened)));
     });
-    module.def("tracing_load", [](const Packed<std::int32_t>& curve) { return tracing_load(to_points(curve)); });
+    module.def("tracing_load",
+               [](const Packed<std::int32_t>& curve) { return tracing_load(to_points(curve)); });
 }
 
 }  // namespace leffort::bindings

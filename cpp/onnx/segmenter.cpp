@@ -25,7 +25,8 @@ Ort::SessionOptions session_options(int threads) {
 
 Grid<float> to_grid(const Ort::Value& tensor) {
     const std::vector<std::int64_t> shape = tensor.GetTensorTypeAndShapeInfo().GetShape();
-    Grid<float> grid(static_cast<int>(shape.at(1)), static_cast<int>(shape.at(0)), shape.size() > 2 ? static_cast<int>(shape[2]) : 1);
+    Grid<float> grid(static_cast<int>(shape.at(1)), static_cast<int>(shape.at(0)),
+                     shape.size() > 2 ? static_cast<int>(shape[2]) : 1);
     std::copy_n(tensor.GetTensorData<float>(), grid.size(), grid.data());
     return grid;
 }
@@ -34,21 +35,28 @@ Grid<float> to_grid(const Ort::Value& tensor) {
 
 struct Segmenter::Network {
     template <class... Source>
-    explicit Network(int threads, const Source&... source) : session(environment, source..., session_options(threads)) {
-        const std::string name = session.GetModelMetadata().GetGraphNameAllocated(Ort::AllocatorWithDefaultOptions()).get();
-        if (name != "leffort-fast" && name != "leffort-best") refuse("the model is not one of leffort's; pass your own as a BoundaryDetector");
+    explicit Network(int threads, const Source&... source)
+        : session(environment, source..., session_options(threads)) {
+        const std::string name = session.GetModelMetadata()
+                                     .GetGraphNameAllocated(Ort::AllocatorWithDefaultOptions())
+                                     .get();
+        if (name != "leffort-fast" && name != "leffort-best")
+            refuse("the model is not one of leffort's; pass your own as a BoundaryDetector");
         defaults.preset = name == "leffort-best" ? Preset::best : Preset::fast;
         defaults.threads = threads;
     }
 
     BoundaryCues detect(RgbView tile) {
         const std::array<std::int64_t, 3> shape{tile.height, tile.width, 3};
-        Ort::Value input = Ort::Value::CreateTensor<std::uint8_t>(Ort::AllocatorWithDefaultOptions(), shape.data(), shape.size());
+        Ort::Value input = Ort::Value::CreateTensor<std::uint8_t>(
+            Ort::AllocatorWithDefaultOptions(), shape.data(), shape.size());
         auto* samples = input.GetTensorMutableData<std::uint8_t>();
-        for (int y = 0; y < tile.height; ++y) samples = std::copy_n(tile.at(0, y), 3 * tile.width, samples);
+        for (int y = 0; y < tile.height; ++y)
+            samples = std::copy_n(tile.at(0, y), 3 * tile.width, samples);
         const std::array input_names{"image"};
         const std::array output_names{"boundary", "support", "embedding"};
-        const auto outputs = session.Run(Ort::RunOptions(), input_names.data(), &input, 1, output_names.data(), output_names.size());
+        const auto outputs = session.Run(Ort::RunOptions(), input_names.data(), &input, 1,
+                                         output_names.data(), output_names.size());
         return {to_grid(outputs[0]), to_grid(outputs[1]), to_grid(outputs[2])};
     }
 
@@ -57,15 +65,18 @@ struct Segmenter::Network {
     Options defaults;
 };
 
-Segmenter::Segmenter(int threads) : network_(std::make_shared<Network>(threads, &fast_model[0], fast_model_size)) {}
+Segmenter::Segmenter(int threads)
+    : network_(std::make_shared<Network>(threads, &fast_model[0], fast_model_size)) {}
 
-Segmenter::Segmenter(const std::filesystem::path& model, int threads) : network_(std::make_shared<Network>(threads, model.c_str())) {}
+Segmenter::Segmenter(const std::filesystem::path& model, int threads)
+    : network_(std::make_shared<Network>(threads, model.c_str())) {}
 
 Hierarchy Segmenter::segment(RgbView image, const Options& options) const {
     if ((options.preset == Preset::best) != (network_->defaults.preset == Preset::best)) {
         refuse("the best preset and the model from `leffort model best` work only with each other");
     }
-    return leffort::segment(image, [&](RgbView tile) { return network_->detect(tile); }, options);
+    return leffort::segment(
+        image, [&](RgbView tile) { return network_->detect(tile); }, options);
 }
 
 Hierarchy Segmenter::segment(RgbView image) const { return segment(image, network_->defaults); }

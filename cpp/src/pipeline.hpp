@@ -23,14 +23,18 @@ struct Photo {
     RgbImage working;
 };
 
-[[nodiscard]] Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset preset, const Workers& workers);
+[[nodiscard]] Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset preset,
+                               const Workers& workers);
 
 template <class Effort>
-[[nodiscard]] Hierarchy grow_hierarchy(const Cues& cues, RunImage atoms, const fitted::Constants<Effort>& constants, const Workers& workers) {
+[[nodiscard]] Hierarchy grow_hierarchy(const Cues& cues, RunImage atoms,
+                                       const fitted::Constants<Effort>& constants,
+                                       const Workers& workers,
+                                       int precision_bits = default_precision_bits) {
     Effort effort(cues, atoms.label_count, constants.weights);
     GraphFor<Effort> graph = build_graph(atoms, effort, workers);
-    std::vector<Merge> merges = merge_regions(graph, effort, workers);
-    assign_levels(merges, constants.calibration, std::int64_t{atoms.width} * atoms.height);
+    std::vector<Merge> merges = merge_regions(graph, effort, workers, precision_bits);
+    assign_levels(merges, constants.calibration);
     return {std::move(atoms), std::move(merges), constants.calibration.default_level};
 }
 

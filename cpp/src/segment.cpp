@@ -15,17 +15,23 @@ namespace leffort {
 namespace {
 
 RunImage make_atoms(const Cues& cues, const Options& options, const Workers& workers) {
-    RunImage atoms = options.preset == Preset::paper ? pixel_atoms(cues.width(), cues.height()) : basin_atoms(cues, workers);
+    RunImage atoms = options.preset == Preset::paper ? pixel_atoms(cues.width(), cues.height())
+                                                     : basin_atoms(cues, workers);
     if (options.mask.data == nullptr) return atoms;
-    atoms = masked(atoms, shrink_by_maximum(options.mask, {cues.width(), cues.height()}, workers).view());
+    atoms = masked(atoms,
+                   shrink_by_maximum(options.mask, {cues.width(), cues.height()}, workers).view());
     separate_pieces(atoms);
-    if (atoms.label_count == 0) refuse("the mask is empty; it needs at least one pixel that is not 0");
+    if (atoms.label_count == 0)
+        refuse("the mask is empty; it needs at least one pixel that is not 0");
     return atoms;
 }
 
-const fitted::Constants<GatedEffort>& constants_for(const Cues& cues, const BoundarySource& source, Preset preset) {
-    if (!cues.detected.embedding.empty()) return preset == Preset::best ? fitted::best : fitted::fast;
-    return source.detector != nullptr || source.map.data != nullptr ? fitted::callers_map : fitted::no_detector;
+const fitted::Constants<GatedEffort>& constants_for(const Cues& cues, const BoundarySource& source,
+                                                    Preset preset) {
+    if (!cues.detected.embedding.empty())
+        return preset == Preset::best ? fitted::best : fitted::fast;
+    return source.detector != nullptr || source.map.data != nullptr ? fitted::callers_map
+                                                                    : fitted::no_detector;
 }
 
 Hierarchy run(RgbView image, const BoundarySource& source, const Options& options) {
@@ -35,9 +41,11 @@ Hierarchy run(RgbView image, const BoundarySource& source, const Options& option
     RunImage atoms = make_atoms(cues, options, workers);
     Hierarchy tree = options.preset == Preset::paper
                          ? grow_hierarchy(cues, std::move(atoms), fitted::paper, workers)
-                         : grow_hierarchy(cues, std::move(atoms), constants_for(cues, source, options.preset), workers);
+                         : grow_hierarchy(cues, std::move(atoms),
+                                          constants_for(cues, source, options.preset), workers);
     if (tree.width() == image.width && tree.height() == image.height) return tree;
-    return transfer(tree, fit_borders(tree.atoms(), photo.working, photo.full, workers), options.mask, workers);
+    return transfer(tree, fit_borders(tree.atoms(), photo.working, photo.full, workers),
+                    options.mask, workers);
 }
 
 }  // namespace
@@ -45,22 +53,28 @@ Hierarchy run(RgbView image, const BoundarySource& source, const Options& option
 Photo::Photo(RgbView image, const Options& options, const Workers& workers) {
     check_size(image.width, image.height);
     if (image.data == nullptr) refuse("the image's data pointer is null");
-    if (options.mask.data != nullptr) check_same_size("the mask", options.mask, image.width, image.height);
+    if (options.mask.data != nullptr)
+        check_same_size("the mask", options.mask, image.width, image.height);
     const Size size = working_size({image.width, image.height}, options.working_megapixels);
-    if (options.preset == Preset::paper && std::int64_t{size.width} * size.height > max_paper_pixels) {
-        refuse("the paper preset works on at most ", max_paper_pixels / 1'000'000, " megapixels, not ", size.height, "x",
-               size.width, "; lower working_megapixels or use the fast preset");
+    if (options.preset == Preset::paper &&
+        std::int64_t{size.width} * size.height > max_paper_pixels) {
+        refuse("the paper preset works on at most ", max_paper_pixels / 1'000'000,
+               " megapixels, not ", size.height, "x", size.width,
+               "; lower working_megapixels or use the fast preset");
     }
     brightened = brightened_if_dark(image);
     full = brightened.empty() ? image : rgb_view(brightened);
     working = shrink_photo(full, size, workers);
 }
 
-Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset preset, const Workers& workers) {
+Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset preset,
+                 const Workers& workers) {
     Cues cues;
-    if (source.detector != nullptr) cues.detected = detect_boundaries(working, *source.detector, preset, workers);
+    if (source.detector != nullptr)
+        cues.detected = detect_boundaries(working, *source.detector, preset, workers);
     // A caller's own boundaries are taken at their word.
-    const bool callers_own = source.map.data != nullptr || (source.detector != nullptr && cues.detected.embedding.empty());
+    const bool callers_own = source.map.data != nullptr ||
+                             (source.detector != nullptr && cues.detected.embedding.empty());
     cues.lab = to_lab(working, workers);
     workers.both([&](const Workers& own) { cues.color_words = color_words(cues.lab, own); },
                  [&](const Workers& own) {
@@ -68,7 +82,8 @@ Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset p
                      if (!callers_own) cues.step_zones = StepZones(cues.lab, own);
                  });
     if (source.map.data != nullptr) {
-        cues.detected.boundary = shrink_by_maximum(source.map, {working.width(), working.height()}, workers);
+        cues.detected.boundary =
+            shrink_by_maximum(source.map, {working.width(), working.height()}, workers);
     } else if (source.detector == nullptr) {
         cues.detected.boundary = color_gradient(cues.lab, workers);
     }

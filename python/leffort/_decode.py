@@ -35,7 +35,16 @@ _READERS: dict[tuple[bytes, ...], type[ImageFile.ImageFile]] = {
     (b"RIFF",): WebPImagePlugin.WebPImageFile,
     (b"BM",): BmpImagePlugin.BmpImageFile,
 }
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, IndexError, KeyError, TypeError, struct.error)
+_DAMAGE = (
+    OSError,
+    SyntaxError,
+    ValueError,
+    EOFError,
+    IndexError,
+    KeyError,
+    TypeError,
+    struct.error,
+)
 
 # Damaged metadata does not touch the pixels, and the library prints nothing.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
@@ -50,7 +59,9 @@ def opened(path: str | os.PathLike[str]) -> Iterator[ImageFile.ImageFile]:
         if not start:
             raise ValueError(f"{path}: the file is empty; copy it again")
         if reader is None:
-            kind = "HEIC or AVIF, which is not read" if start[4:8] == b"ftyp" else "not a known image"
+            kind = (
+                "HEIC or AVIF, which is not read" if start[4:8] == b"ftyp" else "not a known image"
+            )
             raise ValueError(f"{path}: {kind}; convert it to JPEG, PNG, TIFF, WebP or BMP")
         cause = "truncated or damaged; copy or export it again: "
         try:
@@ -96,7 +107,7 @@ def pillow_pixels(image: Image.Image) -> NDArray[Any]:
 
 
 def _tiff_pixels(image: TiffImagePlugin.TiffImageFile) -> NDArray[Any]:
-    """Pillow's TIFF decoder drops depth, applies its size limit and prints, so it reads tags only."""
+    """Pillow reads only the tags: its TIFF decoder drops depth, limits the size and prints."""
     import imagecodecs
 
     tags = image.tag_v2

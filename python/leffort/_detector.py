@@ -57,7 +57,7 @@ def detector_for(preset: str, threads: int) -> Detector:
                 with _loading:
                     if key not in _sessions:
                         _sessions[key] = open_session(model_path(preset), threads)
-            return _sessions[key].run(None, {"image": tile})  # type: ignore[no-any-return]
+            return _sessions[key].run(None, {"image": tile})
         except Exception as error:
             if any(sign in str(error) for sign in ("bad_alloc", "Failed to allocate")):
                 raise MemoryError("the network ran out of memory") from error

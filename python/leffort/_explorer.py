@@ -20,14 +20,19 @@ from leffort._pixels import ImageLike, plane, read_image
 SHOWN_SIDE = 1600  # The page draws at most this size; masks keep the photo's own.
 
 
-def explorer_page(tree: Hierarchy, image: ImageLike, name: str = "photo", *, bgr: bool = False) -> str:
+def explorer_page(
+    tree: Hierarchy, image: ImageLike, name: str = "photo", *, bgr: bool = False
+) -> str:
     """Return HTML that works offline: slide through the levels, select regions and save a mask."""
     import cv2
 
     rgb = read_image(image, bgr=bgr)
     atoms = plane("the hierarchy", tree.atoms, rgb.shape)
     height, width = atoms.shape
-    shown = [max(1, side * min(SHOWN_SIDE, max(width, height)) // max(width, height)) for side in (width, height)]
+    shown = [
+        max(1, side * min(SHOWN_SIDE, max(width, height)) // max(width, height))
+        for side in (width, height)
+    ]
     small = cv2.cvtColor(cv2.resize(rgb, shown, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2BGR)
     flat = atoms.ravel()
     starts = np.r_[0, np.flatnonzero(flat[1:] != flat[:-1]) + 1]

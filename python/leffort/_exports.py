@@ -40,7 +40,9 @@ def to_geojson(labels: ArrayLike, *, simplify: float = 0) -> dict[str, Any]:
     return {"type": "FeatureCollection", "features": features}
 
 
-def to_svg(labels: ArrayLike, image: ImageLike | None = None, *, simplify: float = 0, bgr: bool = False) -> str:
+def to_svg(
+    labels: ArrayLike, image: ImageLike | None = None, *, simplify: float = 0, bgr: bool = False
+) -> str:
     """Return a drawing with one path for each region, in its mean colour if the image is given."""
     cut = as_labels(labels)
     colors = None if image is None else region_colors(cut, image, bgr)

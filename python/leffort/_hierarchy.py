@@ -124,7 +124,9 @@ class Hierarchy:
         masks = self._core.regions_at(whole("x", x), whole("y", y), whole("count", count))
         return [mask.view(bool) for mask in masks]
 
-    def select(self, positive: ArrayLike, negative: ArrayLike = (), *, level: float | None = None) -> NDArray[np.bool_]:
+    def select(
+        self, positive: ArrayLike, negative: ArrayLike = (), *, level: float | None = None
+    ) -> NDArray[np.bool_]:
         """Return the mask of the object that holds the positive marks and none of the negative.
 
         Each is a list of (x, y) clicks, or a scribble: a bool or uint8 array of the image's shape.
@@ -151,7 +153,9 @@ class Hierarchy:
         edges = np.column_stack([first, second]).astype(np.int64) - 1
         rgb = None if image is None else read_image(image, bgr=bgr)
         area, box, centroid, color = _core.measure_regions(cut, rgb)
-        return RegionGraph(edges, length, strength, area, box, centroid, None if rgb is None else color)
+        return RegionGraph(
+            edges, length, strength, area, box, centroid, None if rgb is None else color
+        )
 
     def save(self, path: PathLike) -> None:
         """Write a `.leffort` file, which `leffort.load` and the C++ library read."""

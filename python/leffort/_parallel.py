@@ -31,7 +31,10 @@ def _ordered_map(
 
 
 def spread(
-    function: Callable[[Item], Outcome], items: Iterable[Item], executor: Executor | None, workers: int
+    function: Callable[[Item], Outcome],
+    items: Iterable[Item],
+    executor: Executor | None,
+    workers: int,
 ) -> Iterator[Outcome]:
     """Without an executor, on that many threads."""
     if executor is None and workers == 1:
@@ -55,4 +58,6 @@ def map_all(
     from tqdm import tqdm
 
     outcomes = spread(function, items, None, thread_count(threads))
-    return list(tqdm(outcomes, progress, len(items), leave=False, disable=None if progress else True))
+    return list(
+        tqdm(outcomes, progress, len(items), leave=False, disable=None if progress else True)
+    )

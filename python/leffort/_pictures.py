@@ -25,7 +25,9 @@ def overlay(labels: ArrayLike, image: ImageLike, *, bgr: bool = False) -> NDArra
     lines[:, :-1] |= cut[:, :-1] != cut[:, 1:]
     # Lines must still show when a large photo is shrunk to fit a screen.
     pen = np.ones((max(1, round(cut.size**0.5 / PREVIEW_SIDE)),) * 2, np.uint8)
-    picture.reshape(-1, 3)[np.flatnonzero(cv2.dilate(lines.view(np.uint8), pen).view(bool))] = OUTLINE
+    picture.reshape(-1, 3)[np.flatnonzero(cv2.dilate(lines.view(np.uint8), pen).view(bool))] = (
+        OUTLINE
+    )
     return picture
 
 
@@ -56,10 +58,14 @@ def png_bytes(pixels: NDArray[Any]) -> bytes:
 
     png = imagecodecs.PNG
     packed = np.ascontiguousarray(pixels)
-    return bytes(imagecodecs.png_encode(packed, level=1, strategy=png.STRATEGY.RLE, filter=png.FILTER.UP))
+    return bytes(
+        imagecodecs.png_encode(packed, level=1, strategy=png.STRATEGY.RLE, filter=png.FILTER.UP)
+    )
 
 
 def label_png(labels: NDArray[np.int32]) -> bytes:
     if (count := labels.max()) > np.iinfo(np.uint16).max:
-        raise ValueError(f"a 16-bit PNG holds 65,535 regions, not {count:,}; choose a coarser cut or save the tree")
+        raise ValueError(
+            f"a 16-bit PNG holds 65,535 regions, not {count:,}; cut coarser or save the tree"
+        )
     return png_bytes(labels.astype(np.uint16))

@@ -17,7 +17,9 @@ def main() -> None:
     parser = ArgumentParser("python -m training", description=__doc__)
     parser.add_argument("bsds", type=Path, help="holds images and groundTruth")
     parser.add_argument("scores", type=Path, help="each photo's best_classic F, for difficulty")
-    parser.add_argument("--runs", type=Path, default=Path("runs"), help="for checkpoints and caches")
+    parser.add_argument(
+        "--runs", type=Path, default=Path("runs"), help="for checkpoints and caches"
+    )
     parser.add_argument("--stages", nargs="+", choices=STAGES, default=STAGES[:3])
     options = parser.parse_args()
     if "networks" in options.stages:

@@ -42,7 +42,9 @@ def fixed_views(samples: list[Sample]) -> list[Sample]:
         rng = np.random.default_rng(list(sample.name.encode()))
         for index in range(3):
             drawn = rng.random() < 0.04
-            view = at_cell_centres(flat_graphic(320, rng)) if drawn else random_crop(sample, 320, rng)
+            view = (
+                at_cell_centres(flat_graphic(320, rng)) if drawn else random_crop(sample, 320, rng)
+            )
             views.append(replace(view, name=f"{sample.name}-{index}"))
     return views
 

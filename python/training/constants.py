@@ -12,7 +12,7 @@ FOLDER = Path(__file__).resolve().parents[2] / "cpp" / "src" / "fitted"
 
 
 def write_constants(name: str, weights: ArrayLike, calibration: ArrayLike) -> None:
-    """`calibration` is the default level, the crowding and then the knots."""
+    """`calibration` is the default level and then the knots."""
 
     def listed(values: ArrayLike) -> str:
         text = ", ".join(f"{value:.5e}F" for value in np.asarray(values))
@@ -25,5 +25,5 @@ def write_constants(name: str, weights: ArrayLike, calibration: ArrayLike) -> No
         '#include "fitted/constants.hpp"\n\n'
         "// clang-format off\n"
         f"const leffort::fitted::Constants<leffort::{effort}> leffort::fitted::{name}{{{{\n"
-        f"{listed(weights)}\n}}, {{\n{listed(numbers[:2])}, {{\n{listed(numbers[2:])}\n}}}}}};\n"
+        f"{listed(weights)}\n}}, {{\n{listed(numbers[:1])}, {{\n{listed(numbers[1:])}\n}}}}}};\n"
     )

@@ -1,4 +1,4 @@
-"""Fits the gated cost, which mirrors `GatedEffort::cost`, on the pairs that its own merging meets."""
+"""Fits a mirror of `GatedEffort::cost` on the pairs that its own merging meets."""
 
 from __future__ import annotations
 
@@ -72,13 +72,17 @@ class GatedCost(nn.Module):
         return torch.cat([part.flatten() for part in parts]).numpy()
 
 
-def fit_gated(scenes: list[Scene], without: Collection[str] = (), seed: int = 0) -> NDArray[np.float32]:
+def fit_gated(
+    scenes: list[Scene], without: Collection[str] = (), seed: int = 0
+) -> NDArray[np.float32]:
     torch.manual_seed(seed)
     rng, cost = np.random.default_rng(seed), GatedCost(without)
     rounds: list[Tensor] = []
     for _ in range(ROUNDS):
         constants = with_calibration(cost.weights())
-        rounds.append(torch.from_numpy(np.vstack([labelled_pairs(one, constants, rng) for one in scenes])))
+        rounds.append(
+            torch.from_numpy(np.vstack([labelled_pairs(one, constants, rng) for one in scenes]))
+        )
         rows = torch.cat(rounds)
         if len(rounds) == 1:
             cost.standardise(rows)
@@ -88,7 +92,10 @@ def fit_gated(scenes: list[Scene], without: Collection[str] = (), seed: int = 0)
 
 def _descend(cost: GatedCost, rows: Tensor) -> None:
     groups = [
-        {"params": [p for p in cost.parameters() if (p.ndim == 2) == decayed], "weight_decay": DECAY * decayed}
+        {
+            "params": [p for p in cost.parameters() if (p.ndim == 2) == decayed],
+            "weight_decay": DECAY * decayed,
+        }
         for decayed in (True, False)
     ]
     optimiser = torch.optim.AdamW(groups, fused=True)

@@ -36,7 +36,10 @@ class Deployed(nn.Module):
         boundary, support, embedding = self.network(rgb, *features)
 
         def covering(grid: Tensor, stride: int) -> Tensor:
-            extra = [(a + stride - 1) // stride - b // stride for a, b in ((width, columns), (height, rows))]
+            extra = [
+                (a + stride - 1) // stride - b // stride
+                for a, b in ((width, columns), (height, rows))
+            ]
             return functional.pad(grid, (0, extra[0], 0, extra[1]), mode="replicate").flatten(0, 1)
 
         return (
@@ -58,7 +61,7 @@ def baked(network: nn.Module) -> nn.Module:
 
 
 def export(network: nn.Module, path: Path, foundation: nn.Module | None = None) -> None:
-    """Our weights are stored in half precision. A foundation's are left out, to be filled by name."""
+    """Our weights go in at half precision. A foundation's are left out, to be filled by name."""
     network = baked(network)
     buffer = io.BytesIO()
     axes = {name: {0: f"{name}_rows", 1: f"{name}_columns"} for name in ["image", *OUTPUTS]}

@@ -66,11 +66,20 @@ def ablate(bsds: Path, runs: Path) -> None:
     make = with_network(remembering(runs / "fast-sibling.onnx"))
     scenes, extras = make_scenes(val, make), make_scenes(extra_samples(val), make)
     print(f"| Without | {' | '.join(MEASURES)} |")
-    for title, without in [("nothing", []), ("nothing, second seed", []), *((part, [part]) for part in PARTS)]:
+    for title, without in [
+        ("nothing", []),
+        ("nothing, second seed", []),
+        *((part, [part]) for part in PARTS),
+    ]:
         seed = int("seed" in title)
         halves = [fit_gated(scenes[start::2] + extras[start::2], without, seed) for start in (1, 0)]
         pairs = [(scene, halves[index % 2]) for index, scene in enumerate(scenes)]
-        knots = spread_knots([merge_gated(scene, with_calibration(own)).costs() for scene, own in pairs])
-        trees = [Hierarchy(merge_gated(scene, with_calibration(own, np.r_[0, knots]))) for scene, own in pairs]
+        knots = spread_knots(
+            [merge_gated(scene, with_calibration(own)).costs() for scene, own in pairs]
+        )
+        trees = [
+            Hierarchy(merge_gated(scene, with_calibration(own, np.r_[0, knots])))
+            for scene, own in pairs
+        ]
         summary = evaluate(trees, truth).summary
         print(f"| {title} |", *(f"{summary[f'{name}_ods']:.3f} |" for name in MEASURES), flush=True)

@@ -22,4 +22,6 @@ class Foundation(nn.Module):
         size = [(side * 7 + 80) // 160 * 32 for side in rgb.shape[2:]]
         enlarged = functional.interpolate(normalise(rgb), size, mode="bilinear")
         stages = self.vision_encoder.backbone(enlarged).intermediate_hidden_states
-        return [functional.layer_norm(one, (int(one.shape[-1]),)).permute(0, 3, 1, 2) for one in stages]
+        return [
+            functional.layer_norm(one, (int(one.shape[-1]),)).permute(0, 3, 1, 2) for one in stages
+        ]

@@ -64,7 +64,9 @@ def fold_batch_norms(backbone: nn.Module) -> None:
                 assert isinstance(previous, nn.Conv2d) and child.running_var is not None
                 gain = (child.weight / (child.running_var + child.eps).sqrt()).detach()
                 previous.bias = nn.Parameter(child.bias.detach() - child.running_mean * gain)
-                parametrize.register_parametrization(previous, "weight", _Gain(gain.view(-1, 1, 1, 1)))
+                parametrize.register_parametrization(
+                    previous, "weight", _Gain(gain.view(-1, 1, 1, 1))
+                )
                 setattr(parent, name, getattr(child, "act", nn.Identity()))
             previous = child
 
@@ -81,16 +83,20 @@ class FastNetwork(nn.Module):
         channels, widths = [16, 24, 40, 112], [16, 24, 48, 64]
         self.backbone = nn.ModuleList(stages)
         fold_batch_norms(self.backbone)
-        self.lateral = nn.ModuleList(nn.Conv2d(c, w, 1) for c, w in zip(channels, widths))
+        self.lateral = nn.ModuleList(
+            nn.Conv2d(c, w, 1) for c, w in zip(channels, widths, strict=True)
+        )
         self.mix = nn.ModuleList(conv3(w, w) for w in widths[1:])
-        self.narrow = nn.ModuleList(nn.Conv2d(a, b, 1) for a, b in zip(widths[1:], widths))
+        self.narrow = nn.ModuleList(
+            nn.Conv2d(a, b, 1) for a, b in zip(widths[1:], widths, strict=False)
+        )
         self.maps = FineMaps(widths[0])
         self.embed = nn.Conv2d(widths[2], EMBEDDING_SIZE, 1)
         self.embed_context = nn.Conv2d(widths[3], EMBEDDING_SIZE, 1)
 
     def forward(self, rgb: Tensor) -> Outputs:
         features, laterals = normalise(rgb), []
-        for stage, lateral in zip(self.backbone, self.lateral):
+        for stage, lateral in zip(self.backbone, self.lateral, strict=True):
             features = stage(features)
             laterals.append(lateral(features))
         decoded = {}
@@ -108,7 +114,9 @@ class BestHead(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         channels, widths = [96, 192, 384, 768], [32, 48, 80, 80]
-        self.lateral = nn.ModuleList(nn.Conv2d(c, w, 1) for c, w in zip(channels, widths))
+        self.lateral = nn.ModuleList(
+            nn.Conv2d(c, w, 1) for c, w in zip(channels, widths, strict=True)
+        )
         self.drop = nn.Dropout2d(0.25)
         self.coarse = conv3(80, 80)
         self.context = nn.Sequential(nn.Conv2d(80, 80, 3, padding=2, dilation=2), nn.ReLU())
@@ -121,7 +129,7 @@ class BestHead(nn.Module):
 
     def forward(self, rgb: Tensor, *features: Tensor) -> Outputs:
         fine, middle, coarse, coarsest = (
-            lateral(self.drop(one)) for lateral, one in zip(self.lateral, features)
+            lateral(self.drop(one)) for lateral, one in zip(self.lateral, features, strict=True)
         )
         coarse = self.coarse((coarse + double(coarsest)).relu())
         coarse = coarse + self.context(coarse)

@@ -40,7 +40,9 @@ def losses(outputs: Outputs, samples: list[Sample]) -> Tensor:
     boundary, support, embeddings = outputs
     targets = as_tensor([sample.targets for sample in samples])
     entropy = functional.binary_cross_entropy_with_logits
-    pairs = [embedding_loss(one, sample.labels) for one, sample in zip(embeddings, samples)]
+    pairs = [
+        embedding_loss(one, sample.labels) for one, sample in zip(embeddings, samples, strict=True)
+    ]
     return torch.stack(
         [
             entropy(boundary, targets[:, :1], pos_weight=torch.tensor(POSITIVE_WEIGHT)),
@@ -59,7 +61,7 @@ def optimise(
     decay: float,
     checkpoint: Path,
 ) -> None:
-    """Train `network` in place. Each step seeds itself, so a resumed run repeats an unbroken one."""
+    """Each step seeds itself, so a resumed run repeats an unbroken one."""
     named = list(network.named_parameters())
     groups = [
         {"params": [p for name, p in named if name.startswith("backbone")], "peak": rate / 8},

@@ -37,10 +37,14 @@ def separation(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
     def mixing(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(xlogy(a + b, a + b) - xlogy(a, a) - xlogy(b, b))
 
-    return np.asarray(1 - mixing(first, second).sum(1) / mixing(first.sum(1), second.sum(1))).clip(0, 1)
+    return np.asarray(1 - mixing(first, second).sum(1) / mixing(first.sum(1), second.sum(1))).clip(
+        0, 1
+    )
 
 
-def labelled_pairs(scene: Scene, constants: NDArray[np.float32], rng: np.random.Generator) -> NDArray[np.float32]:
+def labelled_pairs(
+    scene: Scene, constants: NDArray[np.float32], rng: np.random.Generator
+) -> NDArray[np.float32]:
     """Rows of evidence, then the separation and a weight."""
     tree, nodes, rows = scene.cues.record(constants)
     # Long borders decide the scores, but they are few.

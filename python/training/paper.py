@@ -1,4 +1,4 @@
-"""Fits the five constants of the paper's cost by direct search on the region measures."""
+"""Fits the six constants of the paper's cost by direct search on the region measures."""
 
 from __future__ import annotations
 
@@ -13,32 +13,36 @@ from leffort.evaluation.curves import f_measure
 from training.levels import COUNTS, spread_knots, with_calibration
 from training.scenes import Scene
 
-START = [0.01, 0.01, 0.001, 0.05, 0.05]  # In the order of `PaperEffort::Weights`.
+START = [0.04, 0.02, 0.001, 0.02, 0.04, 0.5]  # In the order of `PaperEffort::Weights`.
 
 
 def merge_paper(scene: Scene, constants: NDArray[np.float32]) -> _core.Hierarchy:
-    return scene.cues.merge_paper(constants, True)
+    return scene.cues.merge_paper(constants)
 
 
 def fit_paper(scenes: list[Scene]) -> NDArray[Any]:
-    """The search merges basins, which is quicker than pixels and ends in much the same regions."""
-    scorers, pixels = [], []
-    for scene in scenes:
-        tree = scene.cues.merge_paper(with_calibration(START), False)
-        atoms = tree.cut_to_count(tree.atom_count) - 1
-        scorers.append(_core.RegionScorer(atoms, scene.truth.segmentations))
-        pixels.append(np.unique(atoms, return_index=True)[1])
-
     def badness(logs: NDArray[Any]) -> float:
-        trees = [scene.cues.merge_paper(with_calibration(np.exp(logs)), False) for scene in scenes]
-        prices = np.exp(spread_knots([tree.costs() for tree in trees])[(COUNTS > 6) & (COUNTS < 50)])
-        scores = [
-            [scorer.score(tree.cut_at_cost(price, 0).take(inside) - 1)[0] for price in prices]
-            for tree, scorer, inside in zip(trees, scorers, pixels, strict=True)
-        ]
+        trees = [merge_paper(scene, with_calibration(np.exp(logs))) for scene in scenes]
+        knots = spread_knots([tree.costs() for tree in trees])
+        prices = np.exp(knots[(COUNTS > 6) & (COUNTS < 50)])
+        scores = [_scores(tree, scene, prices) for tree, scene in zip(trees, scenes, strict=True)]
         cover, _, pri, voi, precision, recall = np.mean(scores, axis=0).T
         return float(voi.min() / 4 - cover.max() - pri.max() - f_measure(recall, precision).max())
 
     start = np.log(START)
-    options = {"maxfev": 70, "initial_simplex": np.vstack([start, start + np.eye(len(start))])}
-    return np.asarray(np.exp(minimize(badness, start, method="Nelder-Mead", options=options).x))
+    options = {
+        "maxfev": 30,
+        "initial_simplex": np.vstack([start, start + 0.6 * np.eye(len(start))]),
+    }
+    return np.exp(
+        minimize(
+            badness, start, method="Nelder-Mead", bounds=[(None, 0)] * len(start), options=options
+        ).x
+    )
+
+
+def _scores(tree: _core.Hierarchy, scene: Scene, prices: NDArray[Any]) -> list[tuple[float, ...]]:
+    finest = tree.cut_at_cost(prices[0], 0) - 1
+    scorer = _core.RegionScorer(finest, scene.truth.segmentations)
+    inside = np.unique(finest, return_index=True)[1]
+    return [scorer.score(tree.cut_at_cost(price, 0).take(inside) - 1)[0] for price in prices]

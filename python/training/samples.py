@@ -23,7 +23,9 @@ class Sample:
     labels: NDArray[Any]  # (H, W, annotators).
 
     def mirrored(self) -> Sample:
-        image, targets, labels = (a[:, ::-1].copy() for a in (self.image, self.targets, self.labels))
+        image, targets, labels = (
+            a[:, ::-1].copy() for a in (self.image, self.targets, self.labels)
+        )
         return Sample(self.name + "-mirrored", image, targets, labels)
 
     def blended(self, teacher: NDArray[Any]) -> Sample:

@@ -57,7 +57,8 @@ def with_callers_maps(detector: Detector) -> Maker:
 
     def make(sample: Sample) -> _core.Scene:
         rng = np.random.default_rng(list(sample.name.encode()))
-        image, strength, sort = sample.image, detector(sample.image)[0], rng.random()
+        image, sort = sample.image, rng.random()
+        strength: NDArray[Any] = detector(image)[0]
         if sample.labels.shape[2] == 1:  # A map that is sure outweighs the pixels.
             strength = sample.targets[..., 0]
             noise = rng.integers(0, 256, image.shape, np.uint8)
@@ -87,7 +88,10 @@ def extra_samples(samples: list[Sample]) -> list[Sample]:
 def drawings(count: int) -> list[Sample]:
     rng = np.random.default_rng(0)
     sizes: Any = rng.choice([64, 128, 256, 384], count)
-    return [replace(flat_graphic(int(size), rng), name=f"drawing-{index}") for index, size in enumerate(sizes)]
+    return [
+        replace(flat_graphic(int(size), rng), name=f"drawing-{index}")
+        for index, size in enumerate(sizes)
+    ]
 
 
 def make_scenes(samples: list[Sample], make: Maker) -> list[Scene]:

@@ -24,20 +24,27 @@ TEST_CASE("every truncation and every altered byte is refused") {
 
 TEST_CASE("a well summed file must still be a hierarchy") {
     const RunImage row{3, 1, 3, {{1, 1}, {2, 2}, {3, 3}}};
-    const auto reopened = [](const RunImage& atoms, const std::vector<Merge>& merges) { (void)from_bytes(to_bytes({atoms, merges, 0.5})); };
+    const auto reopened = [](const RunImage& atoms, const std::vector<Merge>& merges) {
+        (void)from_bytes(to_bytes({atoms, merges, 0.5}));
+    };
     CHECK_NOTHROW(reopened(row, {{1, 2, 1, 0.1F}, {2, 3, 2, 0.2F}}));
-    CHECK_THROWS_WITH(reopened(row, {{1, 3, 1, 0.1F}, {2, 3, 2, 0.2F}}), doctest::Contains("do not touch"));
-    CHECK_THROWS_WITH(reopened(row, {{1, 2, 1, 0.1F}, {2, 1, 2, 0.2F}}), doctest::Contains("itself"));
-    CHECK_THROWS_WITH(reopened(row, {{1, 2, 1, 0.3F}, {2, 3, 2, 0.2F}}), doctest::Contains("do not rise"));
+    CHECK_THROWS_WITH(reopened(row, {{1, 3, 1, 0.1F}, {2, 3, 2, 0.2F}}),
+                      doctest::Contains("do not touch"));
+    CHECK_THROWS_WITH(reopened(row, {{1, 2, 1, 0.1F}, {2, 1, 2, 0.2F}}),
+                      doctest::Contains("itself"));
+    CHECK_THROWS_WITH(reopened(row, {{1, 2, 1, 0.3F}, {2, 3, 2, 0.2F}}),
+                      doctest::Contains("do not rise"));
     CHECK_THROWS_WITH(reopened(row, {{1, 2, 1, 0.1F}}), doctest::Contains("missing"));
-    CHECK_THROWS_WITH(reopened({3, 1, 2, {{1, 1}, {2, 2}, {3, 1}}}, {{1, 2, 1, 0.1F}}), doctest::Contains("not connected"));
+    CHECK_THROWS_WITH(reopened({3, 1, 2, {{1, 1}, {2, 2}, {3, 1}}}, {{1, 2, 1, 0.1F}}),
+                      doctest::Contains("not connected"));
 }
 
 TEST_CASE("files round-trip, and a bad path is a filesystem error") {
     Random random(9);
     const RgbImage image = discs(24, 16, 10, random);
     const Hierarchy tree = segment(rgb_view(image));
-    const auto path = std::filesystem::temp_directory_path() / ("leffort-test-" + std::to_string(std::random_device()()));
+    const auto path = std::filesystem::temp_directory_path() /
+                      ("leffort-test-" + std::to_string(std::random_device()()));
     save(tree, path);
     CHECK(load(path).parents() == tree.parents());
     std::filesystem::remove(path);

@@ -30,7 +30,8 @@ struct CurvesAlone {
 /// Walks the cracks between two labels afresh: open curves from their ends, then closed ones.
 Tracing traced_from_pixels(const Labels& labels, std::int32_t a, std::int32_t b) {
     const auto label_at = [&](Point pixel) {
-        const bool inside = pixel.x >= 0 && pixel.y >= 0 && pixel.x < labels.width() && pixel.y < labels.height();
+        const bool inside =
+            pixel.x >= 0 && pixel.y >= 0 && pixel.x < labels.width() && pixel.y < labels.height();
         return inside ? labels.row(pixel.y)[pixel.x] : 0;
     };
     std::map<std::pair<int, int>, Step> leaving;
@@ -38,7 +39,8 @@ Tracing traced_from_pixels(const Labels& labels, std::int32_t a, std::int32_t b)
     for (int y = 0; y <= labels.height(); ++y) {
         for (int x = 0; x <= labels.width(); ++x) {
             for (Step step = 0; step < 4; ++step) {
-                if (label_at(left_of({x, y}, step)) != a || label_at(right_of({x, y}, step)) != b) continue;
+                if (label_at(left_of({x, y}, step)) != a || label_at(right_of({x, y}, step)) != b)
+                    continue;
                 REQUIRE(leaving.emplace(std::pair(y, x), step).second);
                 reached[{y + step_y[step], x + step_x[step]}] = true;
             }
@@ -46,7 +48,8 @@ Tracing traced_from_pixels(const Labels& labels, std::int32_t a, std::int32_t b)
     }
     Tracing total;
     while (!leaving.empty()) {
-        auto next = std::find_if(leaving.begin(), leaving.end(), [&](const auto& crack) { return !reached[crack.first]; });
+        auto next = std::find_if(leaving.begin(), leaving.end(),
+                                 [&](const auto& crack) { return !reached[crack.first]; });
         const bool closed = next == leaving.end();
         std::vector<Step> steps;
         for (next = closed ? leaving.begin() : next; next != leaving.end();) {
@@ -58,7 +61,8 @@ Tracing traced_from_pixels(const Labels& labels, std::int32_t a, std::int32_t b)
         total.length += static_cast<std::int32_t>(steps.size());
         total.curves += 1;
         total.ends += closed ? 0 : 2;
-        total.corners += static_cast<float>(corner_weight(steps.data(), steps.size(), closed)) * corner_gate(static_cast<float>(steps.size()));
+        total.corners += static_cast<float>(corner_weight(steps.data(), steps.size(), closed)) *
+                         corner_gate(static_cast<float>(steps.size()));
     }
     return total;
 }
@@ -80,7 +84,9 @@ TEST_CASE("curves kept up through random merges match those traced from the pixe
         std::iota(order.begin(), order.end(), 0);
         std::shuffle(order.begin(), order.end(), random);
         std::stable_partition(order.begin(), order.end(), [&](std::int32_t border) {
-            const auto red = [&](int end) { return image.data()[std::ptrdiff_t{3} * (graph.witnesses[border][end] - 1)]; };
+            const auto red = [&](int end) {
+                return image.data()[std::ptrdiff_t{3} * (graph.witnesses[border][end] - 1)];
+            };
             return trial % 2 == 1 && red(0) == red(1);
         });
         UnionFind regions(atoms.label_count + 1);
@@ -95,21 +101,22 @@ TEST_CASE("curves kept up through random merges match those traced from the pixe
             for (std::size_t index = 0; index < graph.borders.size(); ++index) {
                 if (graph.borders[index].ended()) continue;
                 const Tracing kept = effort.store.tracing(graph.borders[index].data);
-                const Tracing fresh = traced_from_pixels(labels, numbers[graph.witnesses[index][0]], numbers[graph.witnesses[index][1]]);
+                const Tracing fresh = traced_from_pixels(labels, numbers[graph.witnesses[index][0]],
+                                                         numbers[graph.witnesses[index][1]]);
                 REQUIRE(kept.length == fresh.length);
                 REQUIRE(kept.curves == fresh.curves);
                 REQUIRE(kept.ends == fresh.ends);
                 closed += fresh.ends < 2 * fresh.curves;
                 several += fresh.curves > 1;
                 long_borders += fresh.corners > 100;
-                worst = std::max<double>(worst, std::abs(kept.corners - fresh.corners) / fresh.load(1, 1));
+                worst = std::max<double>(worst,
+                                         std::abs(kept.corners - fresh.corners) / fresh.load(1, 1));
                 error += std::abs(kept.corners - fresh.corners);
                 corners += fresh.corners;
             }
         }
     }
     CHECK(std::min({closed, several, long_borders}) >= 10);
-    MESSAGE("corner load: mean error ", error / corners, ", worst share of a border's load ", worst);
     CHECK(error / corners < 0.08);
-    CHECK(worst < 0.25);
+    CHECK(worst < 0.1);
 }

@@ -49,7 +49,8 @@ int check_extensions(const StraightSegment& segment, std::vector<Step>& steps) {
 
 }  // namespace
 
-TEST_CASE("recognition agrees with brute force on every way to extend a straight run, up to 18 cracks") {
+TEST_CASE(
+    "recognition agrees with brute force on every way to extend a straight run, up to 18 cracks") {
     for (Step first = 0; first < 4; ++first) {
         std::vector<Step> steps{first};
         CHECK(check_extensions(StraightSegment(first), steps) > 10'000);

@@ -12,8 +12,10 @@ int main() {
         for (const Preset preset : {Preset::fast, Preset::paper}) {
             Options options;
             options.preset = preset;
-            const std::string bytes = to_bytes(segment(rgb_view(image), testing::contrast_detector, options));
-            std::cout << bytes.size() << ' ' << crc32(std::string_view(bytes).substr(20, bytes.size() - 24)) << '\n';
+            const std::string bytes =
+                to_bytes(segment(rgb_view(image), testing::contrast_detector, options));
+            std::cout << bytes.size() << ' '
+                      << crc32(std::string_view(bytes).substr(20, bytes.size() - 24)) << '\n';
         }
     }
 }

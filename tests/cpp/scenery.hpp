@@ -11,7 +11,9 @@ namespace leffort::testing {
 
 using Random = std::mt19937;
 
-inline int between(Random& random, int low, int high) { return low + static_cast<int>(random() % (high - low + 1)); }
+inline int between(Random& random, int low, int high) {
+    return low + static_cast<int>(random() % (high - low + 1));
+}
 
 /// Discs of flat colour under noise of the given depth.
 inline RgbImage discs(int width, int height, int noise, Random& random) {
@@ -23,23 +25,31 @@ inline RgbImage discs(int width, int height, int noise, Random& random) {
         const auto color = random();
         for (int y = 0; y < height; ++y) {
             for (int sample = 0; sample < 3 * width; ++sample) {
-                if (std::hypot(sample / 3 - across, y - down) < radius) image.row(y)[sample] = static_cast<std::uint8_t>(color >> 8 * (sample % 3));
+                if (std::hypot(sample / 3 - across, y - down) < radius)
+                    image.row(y)[sample] = static_cast<std::uint8_t>(color >> 8 * (sample % 3));
             }
         }
     }
-    std::for_each_n(image.data(), image.size(), [&](std::uint8_t& value) { value = std::clamp(value + between(random, -noise, noise), 0, 255); });
+    std::for_each_n(image.data(), image.size(), [&](std::uint8_t& value) {
+        value = std::clamp(value + between(random, -noise, noise), 0, 255);
+    });
     return image;
 }
 
 /// Stands in for a network, with all three of its outputs.
 inline BoundaryCues contrast_detector(RgbView tile) {
-    BoundaryCues cues{{tile.width, tile.height}, {(tile.width + 1) / 2, (tile.height + 1) / 2}, {(tile.width + 7) / 8, (tile.height + 7) / 8, 16}};
+    BoundaryCues cues{{tile.width, tile.height},
+                      {(tile.width + 1) / 2, (tile.height + 1) / 2},
+                      {(tile.width + 7) / 8, (tile.height + 7) / 8, 16}};
     for (int y = 0; y < tile.height; ++y) {
         for (int x = 0; x < tile.width; ++x) {
             const int own = *tile.at(x, y);
-            const int step = std::abs(own - *tile.at(std::max(x - 1, 0), y)) + std::abs(own - *tile.at(x, std::max(y - 1, 0)));
-            cues.support.row(y / 2)[x / 2] = cues.boundary.row(y)[x] = static_cast<float>(step) / static_cast<float>(step + 30);
-            std::fill_n(cues.embedding.row(y / 8) + std::ptrdiff_t{x / 8} * 16, 16, static_cast<float>(own) / 200);
+            const int step = std::abs(own - *tile.at(std::max(x - 1, 0), y)) +
+                             std::abs(own - *tile.at(x, std::max(y - 1, 0)));
+            cues.support.row(y / 2)[x / 2] = cues.boundary.row(y)[x] =
+                static_cast<float>(step) / static_cast<float>(step + 30);
+            std::fill_n(cues.embedding.row(y / 8) + std::ptrdiff_t{x / 8} * 16, 16,
+                        static_cast<float>(own) / 200);
         }
     }
     return cues;

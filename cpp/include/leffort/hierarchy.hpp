@@ -40,7 +40,9 @@ public:
     [[nodiscard]] const RunImage& atoms() const { return atoms_; }
     [[nodiscard]] int atom_count() const { return atoms_.label_count; }
     /// The parts of the mask that do not touch, and so never merge; 1 without a mask.
-    [[nodiscard]] int island_count() const { return atom_count() - static_cast<int>(merges_.size()); }
+    [[nodiscard]] int island_count() const {
+        return atom_count() - static_cast<int>(merges_.size());
+    }
     /// In the order in which they happen.
     [[nodiscard]] const std::vector<Merge>& merges() const { return merges_; }
     /// The recommended level.

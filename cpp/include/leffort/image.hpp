@@ -67,7 +67,9 @@ public:
     [[nodiscard]] int height() const { return height_; }
     [[nodiscard]] int channels() const { return channels_; }
     [[nodiscard]] std::ptrdiff_t row_stride() const { return std::ptrdiff_t{width_} * channels_; }
-    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(row_stride() * height_); }
+    [[nodiscard]] std::size_t size() const {
+        return static_cast<std::size_t>(row_stride() * height_);
+    }
     [[nodiscard]] bool empty() const { return !values_ || size() == 0; }
     [[nodiscard]] Value* data() { return values_.get(); }
     [[nodiscard]] const Value* data() const { return values_.get(); }

@@ -11,13 +11,14 @@ namespace leffort::onnx {
 /// A loaded network. Keep one for many photos; threads may share it.
 class Segmenter {
 public:
-    /// The small network, which serves the `fast` and `paper` presets and is built into the library.
-    /// It runs on `threads` threads, where 0 is every core.
+    /// The small network, which serves the `fast` and `paper` presets and is built into the
+    /// library. It runs on `threads` threads, where 0 is every core.
     explicit Segmenter(int threads = 0);
     /// The installed `fast.onnx`, or the file that the command `leffort model best` makes.
     explicit Segmenter(const std::filesystem::path& model, int threads = 0);
 
-    /// As `leffort::segment`. Also throws std::invalid_argument if the preset is not this network's.
+    /// As `leffort::segment`. Also throws std::invalid_argument if the preset is not this
+    /// network's.
     [[nodiscard]] Hierarchy segment(RgbView image, const Options& options) const;
     /// With the network's own preset and number of threads.
     [[nodiscard]] Hierarchy segment(RgbView image) const;

@@ -26,7 +26,8 @@ constexpr Layer layers[] = {
 
 LEFFORT_CLONES bool all_within(const float* values, std::ptrdiff_t count, float low, float high) {
     int outside = 0;
-    for (std::ptrdiff_t i = 0; i < count; ++i) outside |= !(values[i] >= low) | !(values[i] <= high);
+    for (std::ptrdiff_t i = 0; i < count; ++i)
+        outside |= !(values[i] >= low) | !(values[i] <= high);
     return outside == 0;
 }
 
@@ -59,10 +60,10 @@ BoundaryCues detect_tile(RgbView tile, const BoundaryDetector& detector) {
 /// network's strides on the same pixels.
 class Stretches {
 public:
-    Stretches(int length, int longest, int overlap)
-        : length_(length), overlap_(overlap) {
+    Stretches(int length, int longest, int overlap) : length_(length), overlap_(overlap) {
         const int span = std::max(1, length - overlap);
-        step_ = cells_covering(cells_covering(span, cells_covering(span, longest - overlap)), 32) * 32;
+        step_ =
+            cells_covering(cells_covering(span, cells_covering(span, longest - overlap)), 32) * 32;
         count_ = cells_covering(span, step_);
     }
 
@@ -77,7 +78,8 @@ public:
             return std::clamp(2 * from_edge / static_cast<float>(overlap_) - 0.5F, 0.0F, 1.0F);
         };
         const float fade_in = index == 0 ? 1 : rising(offset);
-        return index + 1 == count_ ? fade_in : fade_in * (1 - rising(offset - static_cast<float>(step_)));
+        return index + 1 == count_ ? fade_in
+                                   : fade_in * (1 - rising(offset - static_cast<float>(step_)));
     }
 
 private:
@@ -89,14 +91,18 @@ private:
 
 void blend(const Layer& layer, const Grid<float>& tile, const Stretches& columns, int column,
            const Stretches& rows, int row, Grid<float>& whole) {
-    const auto center = [&](int cell) { return (static_cast<float>(cell) + 0.5F) * static_cast<float>(layer.stride); };
+    const auto center = [&](int cell) {
+        return (static_cast<float>(cell) + 0.5F) * static_cast<float>(layer.stride);
+    };
     std::vector<float> weights(tile.row_stride());
-    for (int i = 0; i < tile.row_stride(); ++i) weights[i] = columns.weight(column, center(i / layer.channels));
+    for (int i = 0; i < tile.row_stride(); ++i)
+        weights[i] = columns.weight(column, center(i / layer.channels));
     for (int y = 0; y < tile.height(); ++y) {
         const float row_weight = rows.weight(row, center(y));
         float* target = whole.row(rows.start(row) / layer.stride + y) +
                         std::ptrdiff_t{columns.start(column) / layer.stride} * layer.channels;
-        for (int i = 0; i < tile.row_stride(); ++i) target[i] += row_weight * weights[i] * tile.row(y)[i];
+        for (int i = 0; i < tile.row_stride(); ++i)
+            target[i] += row_weight * weights[i] * tile.row(y)[i];
     }
 }
 
@@ -105,13 +111,14 @@ void blend(const Layer& layer, const Grid<float>& tile, const Stretches& columns
 void check_strengths(const char* name, GridView<float> map) {
     for (int y = 0; y < map.height; ++y) {
         if (all_within(map.row(y), map.width, 0, 1)) continue;
-        const float value = *std::find_if(map.row(y), map.row(y) + map.width, [](float v) { return !(v >= 0 && v <= 1); });
+        const float value = *std::find_if(map.row(y), map.row(y) + map.width,
+                                          [](float v) { return !(v >= 0 && v <= 1); });
         refuse(name, " must lie in 0..1, but holds ", value, "; rescale it and remove any NaN");
     }
 }
 
-BoundaryCues detect_boundaries(const RgbImage& image, const BoundaryDetector& detector, Preset preset,
-                               const Workers& workers) {
+BoundaryCues detect_boundaries(const RgbImage& image, const BoundaryDetector& detector,
+                               Preset preset, const Workers& workers) {
     // Attention's cost grows with the square of a tile's area.
     const int longest = preset == Preset::best ? 640 : 1280;
     const int overlap = preset == Preset::best ? 128 : 192;
@@ -125,14 +132,17 @@ BoundaryCues detect_boundaries(const RgbImage& image, const BoundaryDetector& de
     for (int row = 0; row < rows.count(); ++row) {
         for (int column = 0; column < columns.count(); ++column) {
             workers.poll();
-            const BoundaryCues tile = detect_tile(
-                rgb_view(image).crop(columns.start(column), rows.start(row), columns.size(column), rows.size(row)), detector);
+            const BoundaryCues tile =
+                detect_tile(rgb_view(image).crop(columns.start(column), rows.start(row),
+                                                 columns.size(column), rows.size(row)),
+                            detector);
             for (const Layer& layer : layers) {
                 if ((tile.*layer.grid).empty()) continue;
                 Grid<float>& grid = whole.*layer.grid;
                 if (grid.empty()) {
-                    grid = Grid<float>(cells_covering(image.width(), layer.stride),
-                                       cells_covering(image.height(), layer.stride), layer.channels);
+                    grid =
+                        Grid<float>(cells_covering(image.width(), layer.stride),
+                                    cells_covering(image.height(), layer.stride), layer.channels);
                     std::fill_n(grid.data(), grid.size(), 0.0F);
                 }
                 blend(layer, tile.*layer.grid, columns, column, rows, row, grid);

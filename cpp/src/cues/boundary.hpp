@@ -10,7 +10,8 @@ void check_strengths(const char* name, GridView<float> map);
 
 /// Runs the detector over the image, in overlapping tiles that fade into each other if the image
 /// is large, and checks what it returns.
-[[nodiscard]] BoundaryCues detect_boundaries(const RgbImage& image, const BoundaryDetector& detector,
-                                             Preset preset, const Workers& workers);
+[[nodiscard]] BoundaryCues detect_boundaries(const RgbImage& image,
+                                             const BoundaryDetector& detector, Preset preset,
+                                             const Workers& workers);
 
 }  // namespace leffort

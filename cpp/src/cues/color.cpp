@@ -15,21 +15,25 @@ std::array<float, 256> srgb_to_linear() {
     std::array<float, 256> table{};
     for (int value = 0; value < 256; ++value) {
         const float share = static_cast<float>(value) / 255;
-        table[value] = share <= 0.04045F ? share / 12.92F : fast_exp(2.4F * fast_log((share + 0.055F) / 1.055F));
+        table[value] = share <= 0.04045F ? share / 12.92F
+                                         : fast_exp(2.4F * fast_log((share + 0.055F) / 1.055F));
     }
     return table;
 }
 
 /// CIE's cube root with its linear toe: a guess from the exponent, then one Halley step.
 inline float lab_response(float value) {
-    const auto third = static_cast<std::int32_t>(static_cast<float>(bit_cast<std::int32_t>(value)) * (1 / 3.0F));
+    const auto third =
+        static_cast<std::int32_t>(static_cast<float>(bit_cast<std::int32_t>(value)) * (1 / 3.0F));
     const float guess = bit_cast<float>(third + 0x2a5137a0);
     const float cube = guess * guess * guess;
     const float root = guess * (cube + 2 * value) / (2 * cube + value);
     return value > 0.008856F ? root : 7.787F * value + 16 / 116.0F;
 }
 
-inline std::uint8_t truncated(float value) { return static_cast<std::uint8_t>(static_cast<int>(value)); }
+inline std::uint8_t truncated(float value) {
+    return static_cast<std::uint8_t>(static_cast<int>(value));
+}
 
 LEFFORT_CLONES void convert_chunk(const std::uint8_t* rgb, int count, const float* linear,
                                   std::uint8_t* __restrict lightness, std::uint8_t* __restrict a,
@@ -42,9 +46,12 @@ LEFFORT_CLONES void convert_chunk(const std::uint8_t* rgb, int count, const floa
     }
     for (int i = 0; i < count; ++i) {
         // The small constant keeps black away from slow subnormal numbers.
-        const float x = lab_response(0.433953F * red[i] + 0.376219F * green[i] + 0.189828F * blue[i] + 1e-6F);
-        const float y = lab_response(0.212671F * red[i] + 0.715160F * green[i] + 0.072169F * blue[i] + 1e-6F);
-        const float z = lab_response(0.017758F * red[i] + 0.109477F * green[i] + 0.872765F * blue[i] + 1e-6F);
+        const float x =
+            lab_response(0.433953F * red[i] + 0.376219F * green[i] + 0.189828F * blue[i] + 1e-6F);
+        const float y =
+            lab_response(0.212671F * red[i] + 0.715160F * green[i] + 0.072169F * blue[i] + 1e-6F);
+        const float z =
+            lab_response(0.017758F * red[i] + 0.109477F * green[i] + 0.872765F * blue[i] + 1e-6F);
         lightness[i] = truncated(116 * y - 15.5F);
         a[i] = truncated(500 * (x - y) + 128.5F);
         b[i] = truncated(200 * (y - z) + 128.5F);
@@ -72,7 +79,8 @@ struct Cluster {
         for (int i = 0; i < 3; ++i) {
             mean[i] = static_cast<float>(sums[i] / count);
             for (int j = 0; j <= i; ++j) {
-                scatter[i][j] = scatter[j][i] = static_cast<float>(products[i][j] - 1.0 * sums[i] * sums[j] / count);
+                scatter[i][j] = scatter[j][i] =
+                    static_cast<float>(products[i][j] - 1.0 * sums[i] * sums[j] / count);
             }
         }
     }
@@ -88,7 +96,9 @@ struct Cluster {
         for (int iteration = 0; iteration < 6; ++iteration) {
             const std::array<float, 3> old = axis;
             for (int i = 0; i < 3; ++i) {
-                axis[i] = (scatter[i][0] * old[0] + scatter[i][1] * old[1] + scatter[i][2] * old[2]) / variance();
+                axis[i] =
+                    (scatter[i][0] * old[0] + scatter[i][1] * old[1] + scatter[i][2] * old[2]) /
+                    variance();
             }
         }
         return std::partition(first, last, [&](const Color& color) {
@@ -115,8 +125,9 @@ std::vector<Color> fit_codebook(const LabImage& lab) {
         float total = 0;
         for (const Cluster& cluster : clusters) total += cluster.variance();
         if (total <= noise_variance * static_cast<float>(samples.size())) break;
-        Cluster& widest = *std::max_element(clusters.begin(), clusters.end(),
-                                            [](auto& a, auto& b) { return a.variance() < b.variance(); });
+        Cluster& widest = *std::max_element(clusters.begin(), clusters.end(), [](auto& a, auto& b) {
+            return a.variance() < b.variance();
+        });
         Color* const middle = widest.split();
         if (middle == widest.first || middle == widest.last) break;
         const Cluster upper(middle, widest.last);
@@ -127,7 +138,8 @@ std::vector<Color> fit_codebook(const LabImage& lab) {
     codebook.reserve(clusters.size());
     for (const Cluster& cluster : clusters) {
         const auto& mean = cluster.mean;
-        codebook.push_back({truncated(mean[0] + 0.5F), truncated(mean[1] + 0.5F), truncated(mean[2] + 0.5F)});
+        codebook.push_back(
+            {truncated(mean[0] + 0.5F), truncated(mean[1] + 0.5F), truncated(mean[2] + 0.5F)});
     }
     return codebook;
 }
@@ -142,8 +154,10 @@ LEFFORT_CLONES void assign_chunk(const std::uint8_t* lightness, const std::uint8
         const Color center = codebook[word];
         for (int i = 0; i < count; ++i) {
             const int distance = absolute_difference(lightness[i], center[0]) +
-                                 absolute_difference(a[i], center[1]) + absolute_difference(b[i], center[2]);
-            nearest[i] = std::min(nearest[i], static_cast<std::int16_t>(distance * color_word_count + word));
+                                 absolute_difference(a[i], center[1]) +
+                                 absolute_difference(b[i], center[2]);
+            nearest[i] =
+                std::min(nearest[i], static_cast<std::int16_t>(distance * color_word_count + word));
         }
     }
     for (int i = 0; i < count; ++i) words[i] = nearest[i] & (color_word_count - 1);
@@ -153,7 +167,8 @@ template <class Convert>
 void for_chunks(int width, int height, const Workers& workers, const Convert& convert) {
     workers.for_rows(width, height, [&](int first, int last) {
         const int end = last * width;
-        for (int start = first * width; start < end; start += chunk) convert(start, std::min(chunk, end - start));
+        for (int start = first * width; start < end; start += chunk)
+            convert(start, std::min(chunk, end - start));
     });
 }
 

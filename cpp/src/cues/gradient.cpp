@@ -9,8 +9,9 @@
 namespace leffort {
 namespace {
 
-LEFFORT_CLONES void add_squared_gradient(const float* above, const float* middle, const float* below,
-                                         int width, float weight, float* __restrict squares) {
+LEFFORT_CLONES void add_squared_gradient(const float* above, const float* middle,
+                                         const float* below, int width, float weight,
+                                         float* __restrict squares) {
     for (int x = 0; x < width; ++x) {
         const float across = middle[x + 1] - middle[x - 1];
         const float down = below[x] - above[x];

@@ -19,9 +19,13 @@ LEFFORT_CLONES void count_cracks(const std::uint8_t* lightness, const std::uint8
                                  const std::uint8_t* b, int count, std::ptrdiff_t offset,
                                  std::uint32_t* __restrict counts) {
     for (int x = 0; x < count; ++x) {
-        const std::uint8_t chroma = std::max(absolute_difference(a[x], a[x + offset]), absolute_difference(b[x], b[x + offset]));
-        const std::uint8_t change = std::max(absolute_difference(lightness[x], lightness[x + offset]), chroma);
-        counts[x] += change == 0 ? equal_crack : change < StepZones::step ? shaded_crack : step_crack;
+        const std::uint8_t chroma = std::max(absolute_difference(a[x], a[x + offset]),
+                                             absolute_difference(b[x], b[x + offset]));
+        const std::uint8_t change =
+            std::max(absolute_difference(lightness[x], lightness[x + offset]), chroma);
+        counts[x] += change == 0                ? equal_crack
+                     : change < StepZones::step ? shaded_crack
+                                                : step_crack;
     }
 }
 
@@ -44,8 +48,11 @@ StepZones::StepZones(const LabImage& lab, const Workers& workers) {
         for (int row = first; row < last; ++row) {
             columns.assign(static_cast<std::size_t>(counts.width()) * block, 0);
             for (int y = row * block; y < std::min(height, (row + 1) * block); ++y) {
-                count_cracks(lab[0].row(y), lab[1].row(y), lab[2].row(y), width - 1, 1, columns.data());
-                if (y + 1 < height) count_cracks(lab[0].row(y), lab[1].row(y), lab[2].row(y), width, width, columns.data());
+                count_cracks(lab[0].row(y), lab[1].row(y), lab[2].row(y), width - 1, 1,
+                             columns.data());
+                if (y + 1 < height)
+                    count_cracks(lab[0].row(y), lab[1].row(y), lab[2].row(y), width, width,
+                                 columns.data());
             }
             const std::uint32_t* column = columns.data();
             for (int x = 0; x < counts.width(); ++x, column += block) {
@@ -58,7 +65,9 @@ StepZones::StepZones(const LabImage& lab, const Workers& workers) {
     bool any = false;
     for (int y = 0; y < blocks.height(); ++y) {
         window.move_to(y);
-        const auto column = [&](int x) { return window.above()[x] + window.middle()[x] + window.below()[x]; };
+        const auto column = [&](int x) {
+            return window.above()[x] + window.middle()[x] + window.below()[x];
+        };
         for (int x = 0; x < blocks.width(); ++x) {
             const bool zone = is_zone(column(x - 1) + column(x) + column(x + 1));
             blocks.row(y)[x] = zone;

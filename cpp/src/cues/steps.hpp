@@ -17,7 +17,9 @@ public:
     StepZones(const LabImage& lab, const Workers& workers);
 
     [[nodiscard]] bool empty() const { return blocks_.empty(); }
-    [[nodiscard]] bool hold(int x, int y) const { return !empty() && blocks_.row(y / block)[x / block] != 0; }
+    [[nodiscard]] bool hold(int x, int y) const {
+        return !empty() && blocks_.row(y / block)[x / block] != 0;
+    }
 
 private:
     Grid<std::uint8_t> blocks_;

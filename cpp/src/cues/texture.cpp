@@ -32,9 +32,12 @@ std::array<std::uint8_t, 256> sign_shapes() {
     return shapes;
 }
 
-LEFFORT_CLONES void to_luma(const std::uint8_t* rgb, std::ptrdiff_t count, std::uint8_t* __restrict luma) {
+LEFFORT_CLONES void to_luma(const std::uint8_t* rgb, std::ptrdiff_t count,
+                            std::uint8_t* __restrict luma) {
     for (std::ptrdiff_t i = 0; i < count; ++i) {
-        luma[i] = static_cast<std::uint16_t>(77 * rgb[3 * i] + 150 * rgb[3 * i + 1] + 29 * rgb[3 * i + 2] + 128) >> 8U;
+        luma[i] = static_cast<std::uint16_t>(77 * rgb[3 * i] + 150 * rgb[3 * i + 1] +
+                                             29 * rgb[3 * i + 2] + 128) >>
+                  8U;
     }
 }
 
@@ -69,7 +72,8 @@ Grid<std::uint8_t> texture_words(const RgbImage& image, const Workers& workers) 
         Grid<std::uint8_t> signs(width, 1);
         for (int y = first; y < last; ++y) {
             window.move_to(y);
-            encode_row(window.above(), window.middle(), window.below(), width, shapes.data(), signs.data(), words.row(y));
+            encode_row(window.above(), window.middle(), window.below(), width, shapes.data(),
+                       signs.data(), words.row(y));
         }
     });
     return words;

@@ -14,13 +14,16 @@ constexpr std::array<double, 15> bin_weights{1.0,     12.5677, 25.0774, 25.0774,
 
 /// cos((2k + 1) pi / 32) for k = 1 to 14: the edges between the bins.
 constexpr std::array<double, 14> edge_cosines{
-    0.956940335732209,  0.881921264348355,  0.773010453362737,  0.634393284163645,  0.471396736825998,
-    0.290284677254462,  0.098017140329561,  -0.098017140329561, -0.290284677254462, -0.471396736825998,
-    -0.634393284163645, -0.773010453362737, -0.881921264348355, -0.956940335732209};
+    0.956940335732209,  0.881921264348355,  0.773010453362737,  0.634393284163645,
+    0.471396736825998,  0.290284677254462,  0.098017140329561,  -0.098017140329561,
+    -0.290284677254462, -0.471396736825998, -0.634393284163645, -0.773010453362737,
+    -0.881921264348355, -0.956940335732209};
 
 double dot(Point a, Point b) { return 1.0 * a.x * b.x + 1.0 * a.y * b.y; }
 
-double extra_weight(Point before, Point after) { return bin_weights[corner_bin(before, after) - 1] - 1; }
+double extra_weight(Point before, Point after) {
+    return bin_weights[corner_bin(before, after) - 1] - 1;
+}
 
 }  // namespace
 

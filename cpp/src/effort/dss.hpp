@@ -12,7 +12,11 @@ namespace leffort {
 class StraightSegment {
 public:
     explicit StraightSegment(Step first)
-        : main_(first), end_(moved({}, first)), direction_(end_), left_last_(end_), right_last_(end_) {}
+        : main_(first),
+          end_(moved({}, first)),
+          direction_(end_),
+          left_last_(end_),
+          right_last_(end_) {}
 
     /// Adds a crack if the segment stays straight; otherwise changes nothing.
     bool extend(Step step) {
@@ -45,7 +49,8 @@ private:
 
     /// How far `point` lies to the right of the line through `anchor`, in the lattice's own steps.
     [[nodiscard]] std::int64_t offset(Point point, Point anchor) const {
-        return std::int64_t{direction_.x} * (point.y - anchor.y) - std::int64_t{direction_.y} * (point.x - anchor.x);
+        return std::int64_t{direction_.x} * (point.y - anchor.y) -
+               std::int64_t{direction_.y} * (point.x - anchor.x);
     }
 
     Step main_;

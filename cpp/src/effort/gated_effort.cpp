@@ -23,7 +23,8 @@ LEFFORT_CLONES void open_gates(const float* inputs, const float* hidden_layer,
     }
     for (int term = 0; term < 8; ++term) sums[term] = output_layer[0][term];
     for (int unit = 0; unit < hidden; ++unit) {
-        for (int term = 0; term < 8; ++term) sums[term] += units[unit] * output_layer[unit + 1][term];
+        for (int term = 0; term < 8; ++term)
+            sums[term] += units[unit] * output_layer[unit + 1][term];
     }
     for (int term = 0; term < 8; ++term) gates[term] = fast_exp(sums[term]);
 }
@@ -53,13 +54,15 @@ GatedEffort::GatedEffort(const Cues& cues, std::size_t atom_count, const Weights
 
 void GatedEffort::add_run(Region& region, std::int64_t final_area, int y, int x, int end_x) {
     SharedEffort::add_run(region, final_area, y, x, end_x);
-    const std::uint8_t *lightness = cues_.lab[0].row(y), *a = cues_.lab[1].row(y), *b = cues_.lab[2].row(y);
+    const std::uint8_t *lightness = cues_.lab[0].row(y), *a = cues_.lab[1].row(y),
+                       *b = cues_.lab[2].row(y);
     const Grid<float>& embedding = cues_.detected.embedding;
     constexpr int stride = BoundaryCues::embedding_stride;
     auto sums = region.embedding;
     std::uint64_t packed = 0;  // Three sums at once.
     const auto unpack = [&] {
-        for (int channel = 0; channel < 3; ++channel) region.lab[channel] += static_cast<float>(packed >> 20 * channel & 0xfffffU);
+        for (int channel = 0; channel < 3; ++channel)
+            region.lab[channel] += static_cast<float>(packed >> 20 * channel & 0xfffffU);
         packed = 0;
     };
     while (x < end_x) {
@@ -67,9 +70,11 @@ void GatedEffort::add_run(Region& region, std::int64_t final_area, int y, int x,
         const int cell_end = std::min(end_x, (cell + 1) * stride);
         if (!embedding.empty()) {
             const float* vector = embedding.row(y / stride) + std::ptrdiff_t{cell} * embedding_size;
-            for (int i = 0; i < embedding_size; ++i) sums[i] += static_cast<float>(cell_end - x) * vector[i];
+            for (int i = 0; i < embedding_size; ++i)
+                sums[i] += static_cast<float>(cell_end - x) * vector[i];
         }
-        for (; x < cell_end; ++x) packed += lightness[x] | std::uint64_t{a[x]} << 20U | std::uint64_t{b[x]} << 40U;
+        for (; x < cell_end; ++x)
+            packed += lightness[x] | std::uint64_t{a[x]} << 20U | std::uint64_t{b[x]} << 40U;
         if (x % 2048 == 0) unpack();
     }
     unpack();
@@ -79,12 +84,15 @@ void GatedEffort::add_run(Region& region, std::int64_t final_area, int y, int x,
 GatedEffort::Border GatedEffort::measure(const Chain& chain) {
     const Grid<float>& support = cues_.detected.support;
     const auto support_at = [&](Point pixel) {
-        return support.row(pixel.y / BoundaryCues::support_stride)[pixel.x / BoundaryCues::support_stride];
+        return support.row(pixel.y /
+                           BoundaryCues::support_stride)[pixel.x / BoundaryCues::support_stride];
     };
     float supported = 0;
     float squares = 0;
-    const auto shared = SharedEffort::measure(chain, [&](Point left, Point right, float strength, bool from_pixels) {
-        supported += from_pixels || support.empty() ? strength : (support_at(left) + support_at(right)) / 2;
+    const auto shared = SharedEffort::measure(chain, [&](Point left, Point right, float strength,
+                                                         bool from_pixels) {
+        supported +=
+            from_pixels || support.empty() ? strength : (support_at(left) + support_at(right)) / 2;
         squares += strength * strength;
     });
     return {shared, static_cast<float>(chain.length), supported, squares};
@@ -112,13 +120,19 @@ void GatedEffort::join(Border& kept, const Border& gone) {
     kept.squared_strength += gone.squared_strength;
 }
 
-GatedEffort::Evidence GatedEffort::evidence(const Region& a, const Region& b, const Border& border) const {
+GatedEffort::Evidence GatedEffort::evidence(const Region& a, const Region& b,
+                                            const Border& border) const {
     const Region& small = a.area <= b.area ? a : b;
     const Region& large = a.area <= b.area ? b : a;
-    const auto small_area = static_cast<float>(small.area), large_area = static_cast<float>(large.area);
+    const auto small_area = static_cast<float>(small.area),
+               large_area = static_cast<float>(large.area);
     const float harmonic = small_area * large_area / (small_area + large_area);
-    const auto lab_gap = [&](int channel) { return std::abs(small.lab[channel] / small_area - large.lab[channel] / large_area); };
-    const auto share = [](float part, float whole) { return std::clamp(part / std::max(whole, 1.0F), 0.0F, 1.0F); };
+    const auto lab_gap = [&](int channel) {
+        return std::abs(small.lab[channel] / small_area - large.lab[channel] / large_area);
+    };
+    const auto share = [](float part, float whole) {
+        return std::clamp(part / std::max(whole, 1.0F), 0.0F, 1.0F);
+    };
     // Past the sizes that it was fitted on, the network must not extrapolate.
     const auto seen_area = [&](float area) { return std::min(area * zoom_ * zoom_, 150'000.0F); };
 
@@ -127,7 +141,8 @@ GatedEffort::Evidence GatedEffort::evidence(const Region& a, const Region& b, co
     const float gap = embedding_gap(a, b);
     const float strength = share(border.strength, border.length);
     const float support = share(border.support, border.length);
-    const float spread = std::max(border.squared_strength / border.length - strength * strength, 0.0F);
+    const float spread =
+        std::max(border.squared_strength / border.length - strength * strength, 0.0F);
     const float length = border.length * zoom_;
     return {{strength + 0.005F, 1.05F - strength, spread + 0.002F, support + 0.005F,
              border.contrast / border.length + 1, lab_gap(0) + 2, lab_gap(1) + lab_gap(2) + 2,
@@ -136,9 +151,11 @@ GatedEffort::Evidence GatedEffort::evidence(const Region& a, const Region& b, co
              share(border.length, small.perimeter) + 0.01F,
              share(small.perimeter_strength, small.perimeter) + 0.02F,
              share(large.perimeter_strength, large.perimeter) + 0.02F},
-            {std::max(border.strength, 0.0F) * zoom_, border.contrast * zoom_, rise.color * zoom_ * zoom_,
-             rise.texture * zoom_ * zoom_, gap * length},
-            length, trace.load(1, 0) - border.length, trace.corners};
+            {std::max(border.strength, 0.0F) * zoom_, border.contrast * zoom_,
+             rise.color * zoom_ * zoom_, rise.texture * zoom_ * zoom_, gap * length},
+            length,
+            trace.load(1, 0) - border.length,
+            trace.corners};
 }
 
 float GatedEffort::cost(const Region& a, const Region& b, const Border& border) const {

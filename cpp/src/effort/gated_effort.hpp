@@ -16,7 +16,8 @@ public:
 
     /// The end and corner shares of the load; the hidden layer's biases and its weights by feature;
     /// the terms' biases and their weights by hidden unit.
-    using Weights = std::array<float, 2 + (1 + feature_count) * hidden_count + (1 + hidden_count) * term_count>;
+    using Weights =
+        std::array<float, 2 + (1 + feature_count) * hidden_count + (1 + hidden_count) * term_count>;
 
     struct Region : SharedEffort::Region {
         std::array<float, BoundaryCues::embedding_size> embedding{};  ///< Summed over the pixels.
@@ -31,7 +32,8 @@ public:
     };
     /// All that the cost depends on.
     struct Evidence {
-        std::array<float, feature_count> features;  ///< Positive; the network sees their logarithms.
+        std::array<float, feature_count>
+            features;  ///< Positive; the network sees their logarithms.
         /// Boundary and colour regularity, colour and texture entropy, and the embedding's gap.
         std::array<float, term_count> terms;
         float length;

@@ -5,14 +5,16 @@ namespace leffort {
 WordHistograms::WordHistograms(std::size_t expected_slots) {
     counts_.reserve(expected_slots + 1);
     counts_.emplace_back().fill(1);
-    for (int n = 1; n < tabulated; ++n) n_log_n_[n] = static_cast<float>(n) * fast_log(static_cast<float>(n));
+    for (int n = 1; n < tabulated; ++n)
+        n_log_n_[n] = static_cast<float>(n) * fast_log(static_cast<float>(n));
 }
 
 void WordHistograms::add(Region& region, std::int64_t final_area, const std::uint8_t* colors,
                          const std::uint8_t* textures, int count) {
     std::uint64_t words = region.words;
     if (final_area == 1) {
-        words = std::uint64_t{1} << colors[0] | std::uint64_t{1} << (color_word_count + textures[0]);
+        words = std::uint64_t{1} << colors[0] | std::uint64_t{1}
+                                                    << (color_word_count + textures[0]);
     } else {
         if (region.slot == 0) region.slot = new_slot();
         Counts& counts = counts_[region.slot];
@@ -21,7 +23,8 @@ void WordHistograms::add(Region& region, std::int64_t final_area, const std::uin
             ++counts[color_word_count + textures[i]];
         }
         if (region.area + count == final_area) {
-            for (int word = 0; word < word_count; ++word) words |= std::uint64_t{counts[word] != 0} << word;
+            for (int word = 0; word < word_count; ++word)
+                words |= std::uint64_t{counts[word] != 0} << word;
         }
     }
     region.words = words;
@@ -32,7 +35,8 @@ void WordHistograms::unite(Region& kept, const Region& gone) {
     const bool kept_is_larger = kept.area >= gone.area;
     const Region larger = kept_is_larger ? kept : gone;
     const Region smaller = kept_is_larger ? gone : kept;
-    kept = {larger.words | smaller.words, larger.area + smaller.area, larger.slot == 0 ? new_slot() : larger.slot};
+    kept = {larger.words | smaller.words, larger.area + smaller.area,
+            larger.slot == 0 ? new_slot() : larger.slot};
     const auto add_counts = [&](const Region& part) {
         for (std::uint64_t words = part.words; words != 0; words &= words - 1) {
             const int word = lowest_set_bit(words);

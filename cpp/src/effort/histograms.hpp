@@ -32,7 +32,8 @@ public:
     explicit WordHistograms(std::size_t expected_slots);
 
     /// Adds a run of pixels to a region that has `final_area` of them in all.
-    void add(Region& region, std::int64_t final_area, const std::uint8_t* colors, const std::uint8_t* textures, int count);
+    void add(Region& region, std::int64_t final_area, const std::uint8_t* colors,
+             const std::uint8_t* textures, int count);
     void unite(Region& kept, const Region& gone);
 
     /// The effort n ln n - sum(h ln h) of the union, less that of the parts. Words that only one

@@ -14,22 +14,46 @@ public:
         float contrast;
         float end_share;
         float corner_share;
+        float flank_discount;  ///< The share of its strength that a crack loses off the crest.
     };
 
     PaperEffort(const Cues& cues, std::size_t atom_count, const Weights& weights)
         : SharedEffort(cues, atom_count), weights_(weights) {}
+
+    /// A network's boundaries are several pixels thick, and would become regions of their own.
+    Border measure(const Chain& chain) {
+        float on_flanks = 0;
+        Border border =
+            SharedEffort::measure(chain, [&](Point a, Point b, float strength, bool from_pixels) {
+                const bool on_crest = (boundary_at(a) >= boundary_beyond(a, b)) &
+                                      (boundary_at(b) >= boundary_beyond(b, a));
+                on_flanks += strength * static_cast<float>(!on_crest & !from_pixels);
+            });
+        border.strength -= weights_.flank_discount * on_flanks;
+        return border;
+    }
 
     [[nodiscard]] float cost(const Region& a, const Region& b, const Border& border) const {
         const Tracing trace = tracing(border);
         const EntropyRise rise = histograms_.entropy_rise(a, b);
         // Entropy counts only as far as there is a boundary; otherwise it splits every sky.
         const float evidence = border.strength / static_cast<float>(trace.length);
-        const float entropy = weights_.color_entropy * rise.color + weights_.texture_entropy * rise.texture;
-        return (border.strength + weights_.contrast * border.contrast + evidence * zoom_ * entropy) /
+        const float entropy =
+            weights_.color_entropy * rise.color + weights_.texture_entropy * rise.texture;
+        return (border.strength + weights_.contrast * border.contrast +
+                evidence * zoom_ * entropy) /
                trace.load(weights_.end_share / zoom_, weights_.corner_share);
     }
 
 private:
+    [[nodiscard]] float boundary_at(Point pixel) const {
+        return cues_.detected.boundary.row(pixel.y)[pixel.x];
+    }
+    [[nodiscard]] float boundary_beyond(Point from, Point over) const {
+        return boundary_at({std::clamp(2 * over.x - from.x, 0, cues_.width() - 1),
+                            std::clamp(2 * over.y - from.y, 0, cues_.height() - 1)});
+    }
+
     Weights weights_;
 };
 

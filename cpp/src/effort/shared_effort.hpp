@@ -22,12 +22,16 @@ public:
     };
 
     SharedEffort(const Cues& cues, std::size_t atom_count)
-        : cues_(cues), histograms_(atom_count), curves_(cues.width(), 2 * atom_count),
+        : cues_(cues),
+          histograms_(atom_count),
+          curves_(cues.width(), 2 * atom_count),
           zoom_(std::sqrt(std::clamp(static_cast<float>(Options{}.working_megapixels * 1e6) /
-                                         static_cast<float>(cues.lab[0].size()), 1.0F, 256.0F))) {}
+                                         static_cast<float>(cues.lab[0].size()),
+                                     1.0F, 256.0F))) {}
 
     void add_run(Region& region, std::int64_t final_area, int y, int x, int end_x) {
-        histograms_.add(region, final_area, cues_.color_words.row(y) + x, cues_.texture_words.row(y) + x, end_x - x);
+        histograms_.add(region, final_area, cues_.color_words.row(y) + x,
+                        cues_.texture_words.row(y) + x, end_x - x);
     }
     Border measure(const Chain& chain) {
         return measure(chain, [](Point, Point, float, bool) {});
@@ -41,7 +45,9 @@ public:
         kept.curves = curves_.join(kept.curves, gone.curves);
     }
 
-    [[nodiscard]] Tracing tracing(const Border& border) const { return curves_.tracing(border.curves); }
+    [[nodiscard]] Tracing tracing(const Border& border) const {
+        return curves_.tracing(border.curves);
+    }
 
 protected:
     /// Also calls `visit(left, right, strength, from_pixels)` for each crack.
@@ -56,9 +62,12 @@ protected:
             const Point left = left_of(corner, step), right = right_of(corner, step);
             const std::ptrdiff_t a = left.y * width + left.x, b = right.y * width + right.x;
             const float contrast = lab_distance(cues_.lab, a, b);
-            const bool from_pixels = cues_.step_zones.hold(left.x, left.y) || cues_.step_zones.hold(right.x, right.y);
-            const float strength = from_pixels ? contrast * contrast / (contrast * contrast + StepZones::step * StepZones::step / 4.0F)
-                                               : (boundary[a] + boundary[b]) / 2;
+            const bool from_pixels =
+                cues_.step_zones.hold(left.x, left.y) || cues_.step_zones.hold(right.x, right.y);
+            const float strength =
+                from_pixels ? contrast * contrast /
+                                  (contrast * contrast + StepZones::step * StepZones::step / 4.0F)
+                            : (boundary[a] + boundary[b]) / 2;
             border.strength += strength;
             border.contrast += contrast;
             visit(left, right, strength, from_pixels);

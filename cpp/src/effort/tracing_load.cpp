@@ -13,7 +13,9 @@ double tracing_load(const std::vector<Point>& curve) {
         const std::int64_t across = std::int64_t{curve[index].x} - curve[index - 1].x;
         const std::int64_t down = std::int64_t{curve[index].y} - curve[index - 1].y;
         if (across != 0 && down != 0) {
-            refuse("points ", index - 1, " and ", index, " of the curve share neither a row nor a column; a lattice curve has no slanted steps");
+            refuse("points ", index - 1, " and ", index,
+                   " of the curve share neither a row nor a column; a lattice curve has no slanted "
+                   "steps");
         }
         const std::int64_t count = std::abs(across + down);
         if (count + static_cast<std::int64_t>(steps.size()) > max_pixels) {
@@ -24,7 +26,9 @@ double tracing_load(const std::vector<Point>& curve) {
     if (steps.empty()) refuse("the curve needs at least two different points");
     const bool closed = curve.front() == curve.back();
     const auto length = static_cast<double>(steps.size());
-    return length + corner_weight(steps.data(), steps.size(), closed) * corner_gate(static_cast<float>(length)) +
+    return length +
+           corner_weight(steps.data(), steps.size(), closed) *
+               corner_gate(static_cast<float>(length)) +
            (closed ? 0 : 2 * end_weight) + curve_weight;
 }
 

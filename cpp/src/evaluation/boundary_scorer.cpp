@@ -26,17 +26,22 @@ std::vector<std::int32_t> set_pixels(MaskView map, int margin) {
 }
 
 std::vector<std::uint8_t> blank_canvas(int width, int height, int margin) {
-    check_size(std::int64_t{width} + 2 * std::int64_t{margin}, std::int64_t{height} + 2 * std::int64_t{margin});
-    return std::vector<std::uint8_t>(static_cast<std::size_t>(width + 2 * margin) * (height + 2 * margin));
+    check_size(std::int64_t{width} + 2 * std::int64_t{margin},
+               std::int64_t{height} + 2 * std::int64_t{margin});
+    return std::vector<std::uint8_t>(static_cast<std::size_t>(width + 2 * margin) *
+                                     (height + 2 * margin));
 }
 
 /// Pixels that arrive along a contour in order would each push all earlier ones along. Taking
 /// them in strides leaves room between them.
-std::vector<std::int32_t> spread_difference(const std::vector<std::int32_t>& from, const std::vector<std::int32_t>& without) {
+std::vector<std::int32_t> spread_difference(const std::vector<std::int32_t>& from,
+                                            const std::vector<std::int32_t>& without) {
     std::vector<std::int32_t> difference, spread;
-    std::set_difference(from.begin(), from.end(), without.begin(), without.end(), std::back_inserter(difference));
+    std::set_difference(from.begin(), from.end(), without.begin(), without.end(),
+                        std::back_inserter(difference));
     for (const std::size_t phase : {0, 4, 2, 6, 1, 5, 3}) {
-        for (std::size_t index = phase; index < difference.size(); index += 7) spread.push_back(difference[index]);
+        for (std::size_t index = phase; index < difference.size(); index += 7)
+            spread.push_back(difference[index]);
     }
     return spread;
 }
@@ -46,7 +51,8 @@ std::vector<std::int32_t> spread_difference(const std::vector<std::int32_t>& fro
 BoundaryScorer::BoundaryScorer(const std::vector<MaskView>& annotators, double radius) {
     constexpr double largest_radius = 500;
     if (annotators.empty()) refuse("at least one annotator is needed");
-    if (!(radius >= 0 && radius <= largest_radius)) refuse("the matching radius must be 0 to ", largest_radius, " pixels, not ", radius);
+    if (!(radius >= 0 && radius <= largest_radius))
+        refuse("the matching radius must be 0 to ", largest_radius, " pixels, not ", radius);
     width_ = annotators[0].width;
     height_ = annotators[0].height;
     margin_ = static_cast<int>(radius) + 1;
@@ -56,7 +62,8 @@ BoundaryScorer::BoundaryScorer(const std::vector<MaskView>& annotators, double r
         check_same_size("each annotator's map", annotator, width_, height_);
         const std::vector<std::int32_t> pixels = set_pixels(annotator, margin_);
         human_pixels_ += static_cast<std::int64_t>(pixels.size());
-        matchings_.emplace_back(pixels, reaches, canvas_.size(), static_cast<std::uint32_t>(matchings_.size()));
+        matchings_.emplace_back(pixels, reaches, canvas_.size(),
+                                static_cast<std::uint32_t>(matchings_.size()));
     }
 }
 
@@ -64,7 +71,8 @@ BoundaryCounts BoundaryScorer::score(MaskView map) {
     check_same_size("the boundary map", map, width_, height_);
     std::vector<std::int32_t> pixels = set_pixels(map, margin_);
     thin(pixels, canvas_.data(), width_ + 2 * margin_);
-    const std::vector<std::int32_t> added = spread_difference(pixels, pixels_), removed = spread_difference(pixels_, pixels);
+    const std::vector<std::int32_t> added = spread_difference(pixels, pixels_),
+                                    removed = spread_difference(pixels_, pixels);
     pixels_ = std::move(pixels);
 
     BoundaryCounts counts{0, human_pixels_, 0, static_cast<std::int64_t>(pixels_.size())};

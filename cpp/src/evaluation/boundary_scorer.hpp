@@ -9,10 +9,10 @@
 namespace leffort {
 
 struct BoundaryCounts {
-    std::int64_t pairs;            ///< Summed over the annotators.
-    std::int64_t human_pixels;     ///< Likewise.
-    std::int64_t paired_pixels;    ///< Machine pixels paired with at least one annotator.
-    std::int64_t machine_pixels;   ///< After thinning.
+    std::int64_t pairs;           ///< Summed over the annotators.
+    std::int64_t human_pixels;    ///< Likewise.
+    std::int64_t paired_pixels;   ///< Machine pixels paired with at least one annotator.
+    std::int64_t machine_pixels;  ///< After thinning.
 };
 
 /// Scores one image's boundary maps in turn. A map that resembles the last one is quick.

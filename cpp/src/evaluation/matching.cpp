@@ -30,15 +30,22 @@ std::vector<Reach> reaches_within(double radius, int stride) {
     for (int y = -most; y <= most; ++y) {
         for (int x = -most; x <= most; ++x) {
             const double distance = std::sqrt(1.0 * x * x + 1.0 * y * y);
-            if (distance <= radius) reaches.push_back({y * stride + x, static_cast<std::int32_t>(std::lround(100 * distance))});
+            if (distance <= radius)
+                reaches.push_back(
+                    {y * stride + x, static_cast<std::int32_t>(std::lround(100 * distance))});
         }
     }
     return reaches;
 }
 
-Matching::Matching(const std::vector<std::int32_t>& human_pixels, std::vector<Reach> reaches, std::size_t canvas_size, std::uint32_t seed)
-    : reaches_(std::move(reaches)), human_at_(canvas_size, none), machine_at_(canvas_size, out_of_reach),
-      nodes_(human_pixels.size()), human_count_(human_pixels.size()), seed_(seed) {
+Matching::Matching(const std::vector<std::int32_t>& human_pixels, std::vector<Reach> reaches,
+                   std::size_t canvas_size, std::uint32_t seed)
+    : reaches_(std::move(reaches)),
+      human_at_(canvas_size, none),
+      machine_at_(canvas_size, out_of_reach),
+      nodes_(human_pixels.size()),
+      human_count_(human_pixels.size()),
+      seed_(seed) {
     std::int32_t human = 0;
     for (const std::int32_t pixel : human_pixels) {
         nodes_[human].edges.reserve(16);
@@ -72,7 +79,8 @@ void Matching::remove(std::int32_t pixel) {
     Node& node = nodes_[index];
     for (const Edge& edge : node.edges) {
         std::vector<Edge>& back = nodes_[edge.node].edges;
-        *std::find_if(back.begin(), back.end(), [&](const Edge& other) { return other.node == index; }) = back.back();
+        *std::find_if(back.begin(), back.end(),
+                      [&](const Edge& other) { return other.node == index; }) = back.back();
         back.pop_back();
     }
     node.edges.clear();
@@ -86,7 +94,8 @@ void Matching::remove(std::int32_t pixel) {
 std::int64_t Matching::total_cost() const {
     std::int64_t total = 0;
     for (std::size_t human = 0; human < human_count_; ++human) {
-        for (const Edge& edge : nodes_[human].edges) total += edge.node == nodes_[human].partner ? edge.cost : 0;
+        for (const Edge& edge : nodes_[human].edges)
+            total += edge.node == nodes_[human].partner ? edge.cost : 0;
     }
     return total;
 }
@@ -96,7 +105,8 @@ std::int64_t Matching::total_cost() const {
 void Matching::settle(std::int32_t start) {
     Node* const nodes = nodes_.data();
     std::int64_t start_price = nodes[start].ceiling;
-    for (const Edge& edge : nodes[start].edges) start_price = std::min(start_price, scaled(edge.cost) - nodes[edge.node].price);
+    for (const Edge& edge : nodes[start].edges)
+        start_price = std::min(start_price, scaled(edge.cost) - nodes[edge.node].price);
     nodes[start].price = start_price;
 
     std::int64_t best = nodes[start].ceiling - start_price;
@@ -112,7 +122,9 @@ void Matching::settle(std::int32_t start) {
             if (to.distance == unreached) touched_.push_back(edge.node);
             to.distance = through;
             to.reached_from = from;
-            const std::int64_t ending = to.partner == none ? through : through + nodes[to.partner].ceiling - nodes[to.partner].price;
+            const std::int64_t ending =
+                to.partner == none ? through
+                                   : through + nodes[to.partner].ceiling - nodes[to.partner].price;
             if (ending < best) {
                 best = ending;
                 last = edge.node;
@@ -122,7 +134,8 @@ void Matching::settle(std::int32_t start) {
                 std::push_heap(frontier_.begin(), frontier_.end(), std::greater<>());
             }
         }
-        for (distance = unreached; distance == unreached && !frontier_.empty(); frontier_.pop_back()) {
+        for (distance = unreached; distance == unreached && !frontier_.empty();
+             frontier_.pop_back()) {
             std::pop_heap(frontier_.begin(), frontier_.end(), std::greater<>());
             const auto [queued, node] = frontier_.back();
             if (queued == nodes[node].distance) distance = queued;

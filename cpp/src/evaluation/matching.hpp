@@ -24,7 +24,8 @@ class Matching {
 public:
     /// Pixels are indices into a canvas of `canvas_size`, with a margin as wide as any reach.
     /// Matchings with different seeds break ties independently.
-    Matching(const std::vector<std::int32_t>& human_pixels, std::vector<Reach> reaches, std::size_t canvas_size, std::uint32_t seed);
+    Matching(const std::vector<std::int32_t>& human_pixels, std::vector<Reach> reaches,
+             std::size_t canvas_size, std::uint32_t seed);
 
     void add(std::int32_t pixel);
     void remove(std::int32_t pixel);

@@ -35,10 +35,12 @@ double n_log_n(double n) { return n > 1 ? n * std::log2(n) : 0; }
 std::vector<RegionScorer::Extent> RegionScorer::extents_of(LabelView labels) {
     std::vector<Extent> extents;
     for_each_run(to_runs(labels), [&](int y, int x, int end_x, std::int32_t label) {
-        if (label < 0 || label > labels.width * labels.height) refuse("label ", label, " is out of range");
+        if (label < 0 || label > labels.width * labels.height)
+            refuse("label ", label, " is out of range");
         if (label >= static_cast<std::int32_t>(extents.size())) extents.resize(label + 1);
         extents[label].area += end_x - x;
-        extents[label].first_pixel = std::min(extents[label].first_pixel, std::int64_t{y} * labels.width + x);
+        extents[label].first_pixel =
+            std::min(extents[label].first_pixel, std::int64_t{y} * labels.width + x);
     });
     return extents;
 }
@@ -52,7 +54,8 @@ std::vector<bool> RegionScorer::candidates_among(const std::vector<Extent>& exte
         pixels += static_cast<double>(extents[index].area);
     }
     std::sort(order.begin(), order.end(), [&](std::int32_t a, std::int32_t b) {
-        return std::tie(extents[a].area, extents[a].first_pixel) > std::tie(extents[b].area, extents[b].first_pixel);
+        return std::tie(extents[a].area, extents[a].first_pixel) >
+               std::tie(extents[b].area, extents[b].first_pixel);
     });
     std::vector<bool> candidates(extents.size());
     double filled = 0;
@@ -64,7 +67,8 @@ std::vector<bool> RegionScorer::candidates_among(const std::vector<Extent>& exte
 }
 
 RegionScorer::RegionScorer(LabelView atoms, const std::vector<LabelView>& annotators)
-    : pixels_(1.0 * atoms.width * atoms.height), annotator_count_(static_cast<double>(annotators.size())) {
+    : pixels_(1.0 * atoms.width * atoms.height),
+      annotator_count_(static_cast<double>(annotators.size())) {
     check_size(atoms.width, atoms.height);
     if (annotators.empty()) refuse("at least one annotator is needed");
     atoms_ = extents_of(atoms);
@@ -74,11 +78,14 @@ RegionScorer::RegionScorer(LabelView atoms, const std::vector<LabelView>& annota
         const std::vector<Extent> extents = extents_of(annotator);
         const std::vector<bool> candidates = candidates_among(extents);
         std::vector<std::vector<Overlap>> overlaps(extents.size());
-        std::vector<std::pair<std::int32_t, std::size_t>> latest(atoms_.size(), {-1, 0});  // By atom.
+        std::vector<std::pair<std::int32_t, std::size_t>> latest(atoms_.size(),
+                                                                 {-1, 0});  // By atom.
         for_each_run(atom_runs, [&](int y, int x, int end_x, std::int32_t atom) {
-            for (const std::int32_t *pixel = annotator.row(y) + x, *end = pixel + (end_x - x); pixel != end;) {
+            for (const std::int32_t *pixel = annotator.row(y) + x, *end = pixel + (end_x - x);
+                 pixel != end;) {
                 const std::int32_t human = *pixel;
-                const std::int32_t* other = std::find_if(pixel, end, [human](std::int32_t label) { return label != human; });
+                const std::int32_t* other = std::find_if(
+                    pixel, end, [human](std::int32_t label) { return label != human; });
                 if (latest[atom].first != human) {
                     latest[atom] = {human, overlaps[human].size()};
                     overlaps[human].push_back({atom, 0});
@@ -87,20 +94,24 @@ RegionScorer::RegionScorer(LabelView atoms, const std::vector<LabelView>& annota
             }
         });
         for (std::size_t human = 0; human < extents.size(); ++human) {
-            if (extents[human].area > 0) humans_.push_back({static_cast<double>(extents[human].area), candidates[human], std::move(overlaps[human])});
+            if (extents[human].area > 0)
+                humans_.push_back({static_cast<double>(extents[human].area), candidates[human],
+                                   std::move(overlaps[human])});
         }
     }
 }
 
 RegionScores RegionScorer::score(const std::vector<std::int32_t>& region_of) const {
-    if (region_of.size() != atoms_.size()) refuse("expected a region for each of ", atoms_.size(), " atoms");
+    if (region_of.size() != atoms_.size())
+        refuse("expected a region for each of ", atoms_.size(), " atoms");
     std::vector<Extent> regions;
     for (std::size_t atom = 0; atom < atoms_.size(); ++atom) {
         const auto region = static_cast<std::size_t>(region_of[atom]);
         if (region > atoms_.size()) refuse("region ", region_of[atom], " is out of range");
         if (region >= regions.size()) regions.resize(region + 1);
         regions[region].area += atoms_[atom].area;
-        regions[region].first_pixel = std::min(regions[region].first_pixel, atoms_[atom].first_pixel);
+        regions[region].first_pixel =
+            std::min(regions[region].first_pixel, atoms_[atom].first_pixel);
     }
     const std::vector<bool> candidates = candidates_among(regions);
 
@@ -119,7 +130,8 @@ RegionScores RegionScorer::score(const std::vector<std::int32_t>& region_of) con
         Credit credit;
         double best_overlap = 0;
         for (const std::int32_t region : touched) {
-            const double both = std::exchange(shared[region], 0), area = static_cast<double>(regions[region].area);
+            const double both = std::exchange(shared[region], 0),
+                         area = static_cast<double>(regions[region].area);
             const double overlap = both / (area + human.area - both);
             best_overlap = std::max(best_overlap, overlap);
             best_overlaps[region] = std::max(best_overlaps[region], overlap);
@@ -127,7 +139,8 @@ RegionScores RegionScorer::score(const std::vector<std::int32_t>& region_of) con
             information -= 2 * n_log_n(both);
             const bool both_candidates = human.candidate && candidates[region];
             credit.note(both / human.area, both / area, both_candidates, 1);
-            credits[region].note(both / area, both / human.area, both_candidates, 1 / annotator_count_);
+            credits[region].note(both / area, both / human.area, both_candidates,
+                                 1 / annotator_count_);
         }
         disagreements += human.area * human.area;
         information += n_log_n(human.area);
@@ -143,9 +156,11 @@ RegionScores RegionScorer::score(const std::vector<std::int32_t>& region_of) con
         scores.parts_precision += candidates[region] ? credits[region].earned() : 0;
     }
     scores.covering = std::accumulate(scores.covered.begin(), scores.covered.end(), 0.0);
-    scores.rand_index = 1 - disagreements / (annotator_count_ * std::max(pixels_ * (pixels_ - 1), 1.0));
+    scores.rand_index =
+        1 - disagreements / (annotator_count_ * std::max(pixels_ * (pixels_ - 1), 1.0));
     scores.variation = std::max(information, 0.0) / (annotator_count_ * pixels_);
-    scores.parts_precision /= static_cast<double>(std::count(candidates.begin(), candidates.end(), true));
+    scores.parts_precision /=
+        static_cast<double>(std::count(candidates.begin(), candidates.end(), true));
     scores.parts_recall /= human_candidates;
     return scores;
 }

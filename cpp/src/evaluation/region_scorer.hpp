@@ -22,7 +22,8 @@ struct RegionScores {
 /// Scores any grouping of fixed atoms, in time that does not depend on the number of pixels.
 class RegionScorer {
 public:
-    /// Every label image is numbered from 0, below its number of pixels; regions may be disconnected.
+    /// Every label image is numbered from 0, below its number of pixels; regions may be
+    /// disconnected.
     RegionScorer(LabelView atoms, const std::vector<LabelView>& annotators);
 
     /// `region_of` gives each atom's region, numbered from 0 and below the number of atoms.

@@ -19,7 +19,8 @@ constexpr std::array<std::uint8_t, 256> deletion_table() {
         }
         const int pairs = std::min(first_pairs, second_pairs);
         if (crossings != 1 || pairs < 2 || pairs > 3) continue;
-        table[ring] = (((x(2) || x(3) || !x(8)) && x(1)) ? 0 : 1) | (((x(6) || x(7) || !x(4)) && x(5)) ? 0 : 2);
+        table[ring] = (((x(2) || x(3) || !x(8)) && x(1)) ? 0 : 1) |
+                      (((x(6) || x(7) || !x(4)) && x(5)) ? 0 : 2);
     }
     return table;
 }
@@ -30,7 +31,8 @@ void thin(std::vector<std::int32_t>& pixels, std::uint8_t* canvas, int stride) {
     static constexpr std::array<std::uint8_t, 256> deletes = deletion_table();
     // Bit 0 of a pixel says that it is set. A settled one needs no look until a neighbour goes.
     constexpr std::uint8_t settled = 3;
-    const std::array<int, 8> ring_offsets{1, 1 - stride, -stride, -1 - stride, -1, stride - 1, stride, stride + 1};
+    const std::array<int, 8> ring_offsets{1,  1 - stride, -stride, -1 - stride,
+                                          -1, stride - 1, stride,  stride + 1};
     for (const std::int32_t pixel : pixels) canvas[pixel] = 1;
     std::vector<std::int32_t> active = pixels, doomed;
     for (int pass = 0; !active.empty(); pass ^= 1) {
@@ -38,7 +40,8 @@ void thin(std::vector<std::int32_t>& pixels, std::uint8_t* canvas, int stride) {
         std::size_t doomed_count = 0, active_count = 0;
         for (const std::int32_t pixel : active) {
             unsigned ring = 0;
-            for (int bit = 0; bit < 8; ++bit) ring |= (canvas[pixel + ring_offsets[bit]] & 1U) << bit;
+            for (int bit = 0; bit < 8; ++bit)
+                ring |= (canvas[pixel + ring_offsets[bit]] & 1U) << bit;
             const bool goes = (deletes[ring] >> pass & 1) != 0;
             canvas[pixel] = deletes[ring] == 0 ? settled : 1;
             doomed[doomed_count] = active[active_count] = pixel;
@@ -56,7 +59,9 @@ void thin(std::vector<std::int32_t>& pixels, std::uint8_t* canvas, int stride) {
             }
         }
     }
-    pixels.erase(std::remove_if(pixels.begin(), pixels.end(), [&](std::int32_t pixel) { return canvas[pixel] == 0; }), pixels.end());
+    pixels.erase(std::remove_if(pixels.begin(), pixels.end(),
+                                [&](std::int32_t pixel) { return canvas[pixel] == 0; }),
+                 pixels.end());
     for (const std::int32_t pixel : pixels) canvas[pixel] = 0;
 }
 

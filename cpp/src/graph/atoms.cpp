@@ -10,8 +10,8 @@ namespace {
 
 /// Points each pixel at its lowest neighbour, or at itself. Ties go up, then left, so a plateau
 /// drains to its corner and no cycle can form. Edges repeat, and a pixel never beats itself.
-LEFFORT_CLONES void descend_row(const float* above, const float* middle, const float* below, int width,
-                                std::int32_t start, std::int32_t* __restrict outlets) {
+LEFFORT_CLONES void descend_row(const float* above, const float* middle, const float* below,
+                                int width, std::int32_t start, std::int32_t* __restrict outlets) {
     const std::int32_t up = start == 0 ? 0 : -width;
     for (int x = 0; x < width; ++x) {
         const float left = middle[x - 1], right = middle[x + 1], over = above[x], under = below[x];
@@ -73,7 +73,8 @@ void follow_to_minima(std::int32_t* outlets, std::int32_t count, const Workers& 
 }  // namespace
 
 RunImage pixel_atoms(int width, int height) {
-    RunImage atoms{width, height, width * height, std::vector<Run>(static_cast<std::size_t>(width) * height)};
+    RunImage atoms{width, height, width * height,
+                   std::vector<Run>(static_cast<std::size_t>(width) * height)};
     for (std::int32_t label = 1; label <= atoms.label_count; ++label) {
         atoms.runs[label - 1] = {static_cast<std::uint32_t>(label), label};
     }
@@ -88,7 +89,8 @@ RunImage basin_atoms(const Cues& cues, const Workers& workers) {
         RowWindow<float> window(heights);
         for (int y = first; y < last; ++y) {
             window.move_to(y);
-            descend_row(window.above(), window.middle(), window.below(), width, y * width, outlets.row(y));
+            descend_row(window.above(), window.middle(), window.below(), width, y * width,
+                        outlets.row(y));
         }
         if (!cues.step_zones.empty()) dam_steps(cues, heights, first, last, outlets);
     });

@@ -15,7 +15,9 @@ inline constexpr std::array<int, 4> step_x{1, 0, -1, 0};
 inline constexpr std::array<int, 4> step_y{0, 1, 0, -1};
 
 inline Step reversed(Step step) { return step ^ 2U; }
-inline Point moved(Point corner, Step step) { return {corner.x + step_x[step], corner.y + step_y[step]}; }
+inline Point moved(Point corner, Step step) {
+    return {corner.x + step_x[step], corner.y + step_y[step]};
+}
 
 /// The pixel to the right of the crack that leaves `corner` by `step`.
 inline Point right_of(Point corner, Step step) {
@@ -46,7 +48,8 @@ public:
             for (int y = 0; y < corners_.height(); ++y) {
                 if (y % 64 == 0) workers_.poll();
                 const std::uint8_t* row = corners_.row(y);
-                for (int x = next_with(y, 0, wanted); x < corners_.width(); x = next_with(y, x + 1, wanted)) {
+                for (int x = next_with(y, 0, wanted); x < corners_.width();
+                     x = next_with(y, x + 1, wanted)) {
                     while ((row[x] & open_cracks) != 0) visit(trace({x, y}));
                 }
             }

@@ -84,7 +84,8 @@ public:
     }
 
     [[nodiscard]] bool outdated(const Border& border) const {
-        return border.priced_at < std::max(regions[border.regions[0]].changed_at, regions[border.regions[1]].changed_at);
+        return border.priced_at < std::max(regions[border.regions[0]].changed_at,
+                                           regions[border.regions[1]].changed_at);
     }
 
     /// Merges the two regions of a border and returns the one that stays. Of two borders with one
@@ -98,7 +99,8 @@ public:
         --regions[kept].degree;
         borders[index].regions[0] = none;
 
-        for (std::int32_t link = regions[gone].first_link, following = none; link != none; link = following) {
+        for (std::int32_t link = regions[gone].first_link, following = none; link != none;
+             link = following) {
             Border& moving = borders[link >> 1];
             following = next(link);
             if (moving.ended()) continue;
@@ -131,7 +133,9 @@ public:
 
 private:
     std::int32_t& next(std::int32_t link) { return borders[link >> 1].next_links[link & 1]; }
-    [[nodiscard]] std::int32_t across(std::int32_t link) const { return borders[link >> 1].regions[~link & 1]; }
+    [[nodiscard]] std::int32_t across(std::int32_t link) const {
+        return borders[link >> 1].regions[~link & 1];
+    }
 
     void attach(std::int32_t link, std::int32_t region) {
         next(link) = std::exchange(regions[region].first_link, link);

@@ -17,7 +17,9 @@ public:
 
     [[nodiscard]] int bin_count() const { return static_cast<int>(bins_.size()); }
     [[nodiscard]] int bin_of(float cost) const {
-        return (bit_cast<std::int32_t>(std::clamp(cost, lowest_cost, highest_cost)) - bit_cast<std::int32_t>(lowest_cost)) >> shift_;
+        return (bit_cast<std::int32_t>(std::clamp(cost, lowest_cost, highest_cost)) -
+                bit_cast<std::int32_t>(lowest_cost)) >>
+               shift_;
     }
     void file(int bin, std::int32_t border) {
         std::vector<std::int32_t>& borders = bins_[bin];

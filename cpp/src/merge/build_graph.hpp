@@ -12,7 +12,8 @@ using GraphFor = RegionGraph<typename Effort::Region, typename Effort::Border>;
 
 /// Region i of the graph is the atom labelled i; region 0, outside the mask, stays alone.
 template <class Effort>
-[[nodiscard]] GraphFor<Effort> build_graph(const RunImage& atoms, Effort& effort, const Workers& workers) {
+[[nodiscard]] GraphFor<Effort> build_graph(const RunImage& atoms, Effort& effort,
+                                           const Workers& workers) {
     GraphFor<Effort> graph(atoms.label_count + 1);
     std::vector<typename Effort::Region> described(graph.regions.size());
     workers.both(
@@ -36,9 +37,11 @@ template <class Effort>
                 if (label != 0) effort.add_run(described[label], areas[label], y, x, end_x);
             });
         });
-    for (std::size_t region = 0; region < described.size(); ++region) graph.regions[region].data = described[region];
+    for (std::size_t region = 0; region < described.size(); ++region)
+        graph.regions[region].data = described[region];
     for (const auto& border : graph.borders) {
-        effort.introduce(graph.regions[border.regions[0]].data, graph.regions[border.regions[1]].data, border.data);
+        effort.introduce(graph.regions[border.regions[0]].data,
+                         graph.regions[border.regions[1]].data, border.data);
     }
     return graph;
 }

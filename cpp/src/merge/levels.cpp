@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "leffort/options.hpp"
 #include "support/fast_math.hpp"
 
 namespace leffort {
@@ -11,26 +10,28 @@ namespace {
 
 float level_of(float score, const Calibration& calibration) {
     const auto& knots = calibration.knots;
-    constexpr float spacing = (Calibration::last_level - Calibration::first_level) / (Calibration::knot_count - 1);
+    constexpr float spacing =
+        (Calibration::last_level - Calibration::first_level) / (Calibration::knot_count - 1);
     // The tails keep every level above 0 and under 0.99.
     if (score <= knots.front()) return Calibration::first_level / (1 + knots.front() - score);
-    if (score >= knots.back()) return 0.989F - (0.989F - Calibration::last_level) / (1 + score - knots.back());
+    if (score >= knots.back())
+        return 0.989F - (0.989F - Calibration::last_level) / (1 + score - knots.back());
     const auto upper = std::upper_bound(knots.begin(), knots.end(), score);
-    const float along = static_cast<float>(upper - 1 - knots.begin()) + (score - upper[-1]) / (*upper - upper[-1]);
+    const float along =
+        static_cast<float>(upper - 1 - knots.begin()) + (score - upper[-1]) / (*upper - upper[-1]);
     return Calibration::first_level + spacing * along;
 }
 
 }  // namespace
 
-void assign_levels(std::vector<Merge>& merges, const Calibration& calibration, std::int64_t pixels) {
+void assign_levels(std::vector<Merge>& merges, const Calibration& calibration) {
     // On this grid a level compares with a threshold alike in single and double precision.
     constexpr float grid = 1 << 16;
-    const auto photos = static_cast<float>(std::max(1.0, static_cast<double>(pixels) / (Options{}.working_megapixels * 1e6)));
-    auto left = static_cast<float>(merges.size());
     float level = 0;
     for (Merge& merge : merges) {
-        const float score = fast_log(merge.cost + 1e-9F) - calibration.crowding * fast_log(1 + left-- / photos);
-        merge.level = level = std::max(level, std::ceil(level_of(score, calibration) * grid) / grid);
+        const float score = fast_log(merge.cost + 1e-9F);
+        merge.level = level =
+            std::max(level, std::ceil(level_of(score, calibration) * grid) / grid);
     }
 }
 

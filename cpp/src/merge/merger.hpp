@@ -15,13 +15,15 @@ inline constexpr int default_precision_bits = 7;
 template <class Effort>
 void price(GraphFor<Effort>& graph, Effort& effort, std::int32_t index) {
     auto& border = graph.borders[index];
-    border.cost = effort.cost(graph.regions[border.regions[0]].data, graph.regions[border.regions[1]].data, border.data);
+    border.cost = effort.cost(graph.regions[border.regions[0]].data,
+                              graph.regions[border.regions[1]].data, border.data);
     border.priced_at = graph.merges_made();
 }
 
 /// Merges across a border and records it, at no lower a cost than the merge before.
 template <class Effort>
-std::int32_t commit(GraphFor<Effort>& graph, Effort& effort, std::int32_t index, std::vector<Merge>& merges) {
+std::int32_t commit(GraphFor<Effort>& graph, Effort& effort, std::int32_t index,
+                    std::vector<Merge>& merges) {
     const float cost = std::max(graph.borders[index].cost, merges.empty() ? 0 : merges.back().cost);
     merges.push_back({graph.witnesses[index][0], graph.witnesses[index][1], cost, 0});
     return graph.merge_across(index, effort);
@@ -30,7 +32,8 @@ std::int32_t commit(GraphFor<Effort>& graph, Effort& effort, std::int32_t index,
 /// The monotonic merger. A merge rarely makes a border cheaper, so a border is priced again only
 /// when the sweep reaches its old price. Leaves the merges' levels at 0.
 template <class Effort>
-[[nodiscard]] std::vector<Merge> merge_regions(GraphFor<Effort>& graph, Effort& effort, const Workers& workers,
+[[nodiscard]] std::vector<Merge> merge_regions(GraphFor<Effort>& graph, Effort& effort,
+                                               const Workers& workers,
                                                int precision_bits = default_precision_bits) {
     AccessTable table(precision_bits);
     std::uint32_t visits = 0;

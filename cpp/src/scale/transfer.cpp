@@ -16,18 +16,23 @@ struct TimedContact {
 };
 
 /// The touching pieces, in the order in which their atoms merge.
-std::vector<TimedContact> timed_contacts(const RunImage& pieces, const std::vector<std::int32_t>& atom_of, const MergeTimes& times) {
+std::vector<TimedContact> timed_contacts(const RunImage& pieces,
+                                         const std::vector<std::int32_t>& atom_of,
+                                         const MergeTimes& times) {
     std::vector<TimedContact> timed;
     for (const Contact& contact : label_contacts(pieces)) {
-        timed.push_back({times.step(atom_of[contact.first], atom_of[contact.second]), contact.first, contact.second});
+        timed.push_back({times.step(atom_of[contact.first], atom_of[contact.second]), contact.first,
+                         contact.second});
     }
-    std::stable_sort(timed.begin(), timed.end(), [](const auto& a, const auto& b) { return a.step < b.step; });
+    std::stable_sort(timed.begin(), timed.end(),
+                     [](const auto& a, const auto& b) { return a.step < b.step; });
     return timed;
 }
 
 /// Leaves each atom its largest piece and gives the others to the neighbours that they would join
 /// first. Returns the atom of each piece that is left.
-std::vector<std::int32_t> absorb_strays(RunImage& image, const MergeTimes& times, const Workers& workers) {
+std::vector<std::int32_t> absorb_strays(RunImage& image, const MergeTimes& times,
+                                        const Workers& workers) {
     std::vector<std::int32_t> largest(image.label_count + 1, 0);
     std::vector<std::int32_t> atom_of = separate_pieces(image);
     std::vector<std::int64_t> areas = label_areas(image);
@@ -52,13 +57,15 @@ std::vector<std::int32_t> absorb_strays(RunImage& image, const MergeTimes& times
     const std::vector<std::int32_t> numbers = groups.numbered();
     image = relabel(image, numbers);
     std::vector<std::int32_t> remaining(image.label_count + 1);
-    for (auto piece = static_cast<std::int32_t>(numbers.size()) - 1; piece > 0; --piece) remaining[numbers[piece]] = atom_of[piece];
+    for (auto piece = static_cast<std::int32_t>(numbers.size()) - 1; piece > 0; --piece)
+        remaining[numbers[piece]] = atom_of[piece];
     return remaining;
 }
 
 }  // namespace
 
-Hierarchy transfer(const Hierarchy& source, RunImage redrawn, MaskView mask, const Workers& workers) {
+Hierarchy transfer(const Hierarchy& source, RunImage redrawn, MaskView mask,
+                   const Workers& workers) {
     const MergeTimes times(source);
     std::vector<std::int32_t> atom_of = absorb_strays(redrawn, times, workers);
     workers.poll();
@@ -78,7 +85,8 @@ Hierarchy transfer(const Hierarchy& source, RunImage redrawn, MaskView mask, con
     for (const TimedContact& contact : timed_contacts(redrawn, atom_of, times)) {
         const auto [kept, gone] = regions.unite(contact.first, contact.second);
         const Merge& price = prices[contact.step + 1];
-        if (kept != gone) merges.push_back({contact.first, contact.second, price.cost, price.level});
+        if (kept != gone)
+            merges.push_back({contact.first, contact.second, price.cost, price.level});
     }
     return {std::move(redrawn), std::move(merges), source.default_level()};
 }

@@ -24,10 +24,13 @@ struct Span {
         first_share = static_cast<float>(cells - from % cells) / static_cast<float>(cells);
         last_share = static_cast<float>((to - 1) % cells + 1) / static_cast<float>(cells);
     }
-    [[nodiscard]] float share(int pixel) const { return pixel == first ? first_share : pixel == last ? last_share : 1; }
+    [[nodiscard]] float share(int pixel) const {
+        return pixel == first ? first_share : pixel == last ? last_share : 1;
+    }
 };
 
-LEFFORT_CLONES void add_samples(const std::uint8_t* samples, std::ptrdiff_t count, float share, float* __restrict sums) {
+LEFFORT_CLONES void add_samples(const std::uint8_t* samples, std::ptrdiff_t count, float share,
+                                float* __restrict sums) {
     for (std::ptrdiff_t i = 0; i < count; ++i) sums[i] += share * static_cast<float>(samples[i]);
 }
 
@@ -37,7 +40,8 @@ const std::uint8_t* packed_row(RgbView image, int y, std::uint8_t* spare) {
     if (image.pixel_stride == 3 && image.channel_stride == 1) return pixel;
     std::uint8_t* target = spare;
     for (int x = 0; x < image.width; ++x) {
-        for (int channel = 0; channel < 3; ++channel) *target++ = pixel[x * image.pixel_stride + channel * image.channel_stride];
+        for (int channel = 0; channel < 3; ++channel)
+            *target++ = pixel[x * image.pixel_stride + channel * image.channel_stride];
     }
     return spare;
 }
@@ -49,9 +53,12 @@ Size working_size(Size image, double megapixels) {
     constexpr double not_worth_it = 0.9;
     if (!(megapixels >= 0.01)) refuse("working_megapixels must be at least 0.01, not ", megapixels);
     const double by_area = std::sqrt(megapixels * 1e6 / (1.0 * image.width * image.height));
-    const double factor = std::max(by_area, std::min(4 * by_area, fewest_rows / std::min(image.width, image.height)));
+    const double factor =
+        std::max(by_area, std::min(4 * by_area, fewest_rows / std::min(image.width, image.height)));
     if (factor > not_worth_it) return image;
-    const auto shrunk = [&](int side) { return std::max(1, static_cast<int>(std::lround(side * factor))); };
+    const auto shrunk = [&](int side) {
+        return std::max(1, static_cast<int>(std::lround(side * factor)));
+    };
     return {shrunk(image.width), shrunk(image.height)};
 }
 
@@ -70,26 +77,32 @@ RgbImage shrink_photo(RgbView image, Size size, const Workers& workers) {
     std::vector<Span> columns;
     columns.reserve(size.width);
     for (int x = 0; x < size.width; ++x) columns.emplace_back(x, size.width, image.width);
-    const auto per_pixel = static_cast<float>(1.0 * size.width * size.height / image.width / image.height);
-    workers.for_rows(image.width * (image.height / size.height), size.height, [&](int first, int last) {
-        std::vector<float> sums;
-        Grid<std::uint8_t> spare(image.width, 1, 3);
-        for (int y = first; y < last; ++y) {
-            sums.assign(samples, 0);
-            const Span rows(y, size.height, image.height);
-            for (int row = rows.first; row <= rows.last; ++row) {
-                add_samples(packed_row(image, row, spare.data()), samples, rows.share(row), sums.data());
-            }
-            std::uint8_t* target = result.row(y);
-            for (const Span& span : columns) {
-                float totals[3] = {};
-                for (int x = span.first; x <= span.last; ++x) {
-                    for (int channel = 0; channel < 3; ++channel) totals[channel] += span.share(x) * sums[3 * x + channel];
+    const auto per_pixel =
+        static_cast<float>(1.0 * size.width * size.height / image.width / image.height);
+    workers.for_rows(
+        image.width * (image.height / size.height), size.height, [&](int first, int last) {
+            std::vector<float> sums;
+            Grid<std::uint8_t> spare(image.width, 1, 3);
+            for (int y = first; y < last; ++y) {
+                sums.assign(samples, 0);
+                const Span rows(y, size.height, image.height);
+                for (int row = rows.first; row <= rows.last; ++row) {
+                    add_samples(packed_row(image, row, spare.data()), samples, rows.share(row),
+                                sums.data());
                 }
-                for (const float total : totals) *target++ = static_cast<std::uint8_t>(std::min(total * per_pixel + 0.5F, 255.0F));
+                std::uint8_t* target = result.row(y);
+                for (const Span& span : columns) {
+                    float totals[3] = {};
+                    for (int x = span.first; x <= span.last; ++x) {
+                        for (int channel = 0; channel < 3; ++channel)
+                            totals[channel] += span.share(x) * sums[3 * x + channel];
+                    }
+                    for (const float total : totals)
+                        *target++ =
+                            static_cast<std::uint8_t>(std::min(total * per_pixel + 0.5F, 255.0F));
+                }
             }
-        }
-    });
+        });
     return result;
 }
 
@@ -102,7 +115,8 @@ Grid<Value> shrink_by_maximum(GridView<Value> grid, Size size, const Workers& wo
     for (int y = 0; y < grid.height; ++y) {
         if (y % 64 == 0) workers.poll();
         Value* cells = result.row(cell_of(y, grid.height, size.height));
-        for (int x = 0; x < grid.width; ++x) cells[columns[x]] = std::max(cells[columns[x]], grid.row(y)[x]);
+        for (int x = 0; x < grid.width; ++x)
+            cells[columns[x]] = std::max(cells[columns[x]], grid.row(y)[x]);
     }
     return result;
 }

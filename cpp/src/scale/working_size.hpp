@@ -24,6 +24,7 @@ inline int cell_of(int pixel, int pixels, int cells) {
 
 /// Each working pixel is the largest in its cell, so that thin lines survive.
 template <class Value>
-[[nodiscard]] Grid<Value> shrink_by_maximum(GridView<Value> grid, Size size, const Workers& workers);
+[[nodiscard]] Grid<Value> shrink_by_maximum(GridView<Value> grid, Size size,
+                                            const Workers& workers);
 
 }  // namespace leffort

@@ -32,7 +32,8 @@ inline float fast_exp(float x) {
     const auto whole = static_cast<std::int32_t>(shifted);
     const float part = shifted - static_cast<float>(whole);
     return bit_cast<float>(whole << 23) *
-           (1 + part * (0.69304484F + part * (0.24128022F + part * (0.05224244F + part * 0.01342668F))));
+           (1 + part * (0.69304484F +
+                        part * (0.24128022F + part * (0.05224244F + part * 0.01342668F))));
 }
 
 inline std::uint8_t absolute_difference(std::uint8_t a, std::uint8_t b) {

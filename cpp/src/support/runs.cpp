@@ -62,7 +62,9 @@ RunImage checked_runs(LabelView labels) {
     RunImage image = to_runs(labels);
     const int largest = std::max(labels.width * labels.height, 65'535);
     for (const Run& run : image.runs) {
-        if (run.label < 0 || run.label > largest) refuse("labels must lie in 0..", largest, ", but one is ", run.label, "; renumber them");
+        if (run.label < 0 || run.label > largest)
+            refuse("labels must lie in 0..", largest, ", but one is ", run.label,
+                   "; renumber them");
     }
     return image;
 }
@@ -99,7 +101,8 @@ std::vector<std::int32_t> separate_pieces(RunImage& image) {
         if (runs[index].label == 0) continue;
         const std::int32_t root = pieces.find(index);
         if (root == index) former.push_back(runs[index].label);
-        runs[index].label = root == index ? static_cast<std::int32_t>(former.size()) - 1 : runs[root].label;
+        runs[index].label =
+            root == index ? static_cast<std::int32_t>(former.size()) - 1 : runs[root].label;
     }
     image.label_count = static_cast<int>(former.size()) - 1;
     return former;
@@ -120,7 +123,8 @@ RunImage masked(const RunImage& image, MaskView mask) {
 
 std::vector<std::int64_t> label_areas(const RunImage& image) {
     std::vector<std::int64_t> areas(image.label_count + 1);
-    for_each_run(image, [&](int, int x, int end_x, std::int32_t label) { areas[label] += end_x - x; });
+    for_each_run(image,
+                 [&](int, int x, int end_x, std::int32_t label) { areas[label] += end_x - x; });
     return areas;
 }
 
@@ -143,8 +147,11 @@ std::vector<Contact> label_contacts(const RunImage& image) {
         latest[2 * from] = latest[2 * to + 1] = static_cast<std::uint32_t>(found.size());
         found.push_back({first, second, cracks});
     });
-    const auto key = [](const Contact& contact) { return std::int64_t{contact.first} << 32 | contact.second; };
-    std::sort(found.begin(), found.end(), [&](const Contact& a, const Contact& b) { return key(a) < key(b); });
+    const auto key = [](const Contact& contact) {
+        return std::int64_t{contact.first} << 32 | contact.second;
+    };
+    std::sort(found.begin(), found.end(),
+              [&](const Contact& a, const Contact& b) { return key(a) < key(b); });
     std::vector<Contact> contacts;
     for (auto contact = found.begin() + 1; contact != found.end(); ++contact) {
         if (!contacts.empty() && key(contacts.back()) == key(*contact)) {

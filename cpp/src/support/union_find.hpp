@@ -32,7 +32,8 @@ public:
     [[nodiscard]] std::vector<std::int32_t> numbered() const {
         std::vector<std::int32_t> numbers(parents_.size());
         std::int32_t count = 0;
-        for (std::int32_t member = 0; member < static_cast<std::int32_t>(parents_.size()); ++member) {
+        for (std::int32_t member = 0; member < static_cast<std::int32_t>(parents_.size());
+             ++member) {
             numbers[member] = parents_[member] == member ? count++ : numbers[parents_[member]];
         }
         return numbers;

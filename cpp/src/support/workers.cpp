@@ -34,7 +34,8 @@ constexpr auto thread_if_possible = std::launch::async | std::launch::deferred;
 
 int thread_count(int requested) {
     if (requested < 0) {
-        throw std::invalid_argument("threads must not be negative, but is " + std::to_string(requested));
+        throw std::invalid_argument("threads must not be negative, but is " +
+                                    std::to_string(requested));
     }
     int available = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 #if defined(__linux__)

@@ -15,7 +15,8 @@ public:
     void poll() const {
         if (poll_) poll_();
     }
-    /// Runs `job(0)` to `job(count - 1)` in any order, and rethrows a failure once all have stopped.
+    /// Runs `job(0)` to `job(count - 1)` in any order, and rethrows a failure once all have
+    /// stopped.
     void for_each(int count, const std::function<void(int)>& job) const;
     /// Runs `job(first, last)` over bands that together cover the rows of an image.
     void for_rows(int width, int height, const std::function<void(int, int)>& job) const;

@@ -56,7 +56,8 @@ public:
     }
     std::int32_t changed(std::int32_t from) {
         const std::uint32_t folded = number();
-        return static_cast<std::int32_t>(static_cast<std::uint32_t>(from) + (folded >> 1U ^ (0U - (folded & 1U))));
+        return static_cast<std::int32_t>(static_cast<std::uint32_t>(from) +
+                                         (folded >> 1U ^ (0U - (folded & 1U))));
     }
     /// How many records follow, each of at least `size` bytes.
     std::size_t count(std::size_t size) {
@@ -77,16 +78,20 @@ private:
 };
 
 std::string_view checked_body(std::string_view bytes) {
-    if (bytes.substr(0, magic.size()) != magic.substr(0, bytes.size())) refuse("not a .leffort file");
+    if (bytes.substr(0, magic.size()) != magic.substr(0, bytes.size()))
+        refuse("not a .leffort file");
     if (bytes.size() < header_size + checksum_size) refuse("the file is truncated; copy it again");
     Reader header(bytes.substr(magic.size()));
     if (const std::uint64_t found = header.fixed(4); found > version) {
-        refuse("the file has the newer format version ", found, ", and this leffort reads up to ", version, "; upgrade leffort");
+        refuse("the file has the newer format version ", found, ", and this leffort reads up to ",
+               version, "; upgrade leffort");
     }
     const std::uint64_t length = header.fixed(8);
-    if (bytes.size() < length) refuse("the file is truncated to ", bytes.size(), " of ", length, " bytes; copy it again");
+    if (bytes.size() < length)
+        refuse("the file is truncated to ", bytes.size(), " of ", length, " bytes; copy it again");
     const std::string_view summed = bytes.substr(0, bytes.size() - checksum_size);
-    if (bytes.size() != length || Reader(bytes.substr(summed.size())).fixed(checksum_size) != crc32(summed)) {
+    if (bytes.size() != length ||
+        Reader(bytes.substr(summed.size())).fixed(checksum_size) != crc32(summed)) {
         refuse("the file fails its checksum, so it was altered or damaged; copy it again");
     }
     return summed.substr(header_size);
@@ -95,11 +100,14 @@ std::string_view checked_body(std::string_view bytes) {
 RunImage read_atoms(Reader& body) {
     const std::uint32_t width = body.number(), height = body.number();
     check_size(width, height);
-    RunImage atoms{static_cast<int>(width), static_cast<int>(height), 0, std::vector<Run>(body.count(2))};
+    RunImage atoms{static_cast<int>(width), static_cast<int>(height), 0,
+                   std::vector<Run>(body.count(2))};
     Run previous{0, 0};
     for (Run& run : atoms.runs) {
         const std::uint32_t length = body.number();
-        require_valid(length >= 1 && length <= width - previous.end % width && previous.end < width * height, "a run leaves its row");
+        require_valid(
+            length >= 1 && length <= width - previous.end % width && previous.end < width * height,
+            "a run leaves its row");
         previous = run = {previous.end + length, body.changed(previous.label)};
         atoms.label_count = std::max(atoms.label_count, run.label);
     }
@@ -164,7 +172,8 @@ Hierarchy from_bytes(std::string_view bytes) {
 
 void save(const Hierarchy& hierarchy, const std::filesystem::path& path) {
     const std::string bytes = to_bytes(hierarchy);
-    const auto part = path.parent_path() / (".leffort-" + std::to_string(std::random_device()()) + ".part");
+    const auto part =
+        path.parent_path() / (".leffort-" + std::to_string(std::random_device()()) + ".part");
     errno = EIO;  // Streams need not set it.
     std::ofstream file(part, std::ios::binary);
     file << bytes;
@@ -180,8 +189,10 @@ void save(const Hierarchy& hierarchy, const std::filesystem::path& path) {
 Hierarchy load(const std::filesystem::path& path) {
     std::string bytes(std::filesystem::file_size(path), '\0');
     errno = EIO;
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
-        throw std::filesystem::filesystem_error("cannot read", path, {errno, std::generic_category()});
+    if (!std::ifstream(path, std::ios::binary)
+             .read(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
+        throw std::filesystem::filesystem_error("cannot read", path,
+                                                {errno, std::generic_category()});
     }
     return from_bytes(bytes);
 }

@@ -40,7 +40,8 @@ std::vector<std::string> coco_counts(LabelView labels) {
         for (int y = 0; y < labels.height; ++y) {
             for (int x = 0; x < count; ++x) columns.row(x)[y] = labels.row(y)[left + x];
         }
-        for (const std::int32_t* label = columns.data(); label != columns.row(count); ++label, ++position) {
+        for (const std::int32_t* label = columns.data(); label != columns.row(count);
+             ++label, ++position) {
             if (*label == current) continue;
             codes[current].advance_to(position);
             codes[current = *label].advance_to(position);

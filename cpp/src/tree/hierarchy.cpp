@@ -12,7 +12,8 @@
 namespace leffort {
 
 Hierarchy::Hierarchy(RunImage atoms, std::vector<Merge> merges, double default_level)
-    : atoms_(std::move(atoms)), merges_(std::move(merges)),
+    : atoms_(std::move(atoms)),
+      merges_(std::move(merges)),
       absorptions_(atoms_.label_count + 1, {std::numeric_limits<std::int32_t>::max(), 0}),
       default_level_(default_level) {
     UnionFind regions(absorptions_.size());
@@ -25,13 +26,15 @@ Hierarchy::Hierarchy(RunImage atoms, std::vector<Merge> merges, double default_l
 
 Labels Hierarchy::cut_at_level(double level, std::int64_t min_area) const {
     check_level(level);
-    const auto end = std::partition_point(merges_.begin(), merges_.end(), [&](const Merge& merge) { return merge.level <= level; });
+    const auto end = std::partition_point(merges_.begin(), merges_.end(),
+                                          [&](const Merge& merge) { return merge.level <= level; });
     return cut_after(end - merges_.begin(), min_area);
 }
 
 Labels Hierarchy::cut_at_cost(double cost, std::int64_t min_area) const {
     if (!(cost >= 0)) refuse("cost must be 0 or more, not ", cost);
-    const auto end = std::partition_point(merges_.begin(), merges_.end(), [&](const Merge& merge) { return merge.cost <= cost; });
+    const auto end = std::partition_point(merges_.begin(), merges_.end(),
+                                          [&](const Merge& merge) { return merge.cost <= cost; });
     return cut_after(end - merges_.begin(), min_area);
 }
 
@@ -42,7 +45,9 @@ Labels Hierarchy::cut_to_count(std::int64_t count) const {
     }
     if (count <= atom_count()) return cut_after(atom_count() - count, 0);
     const std::int64_t pixels = std::int64_t{width()} * height() - atom_areas()[0];
-    if (count > pixels) refuse("the number of regions must be at most ", pixels, ", one for each pixel, not ", count);
+    if (count > pixels)
+        refuse("the number of regions must be at most ", pixels, ", one for each pixel, not ",
+               count);
     return subdivide(atoms_, static_cast<int>(count));
 }
 
@@ -64,7 +69,8 @@ Labels Hierarchy::cut_after(std::size_t steps, std::int64_t min_area) const {
     std::vector<std::int64_t> areas = atom_areas();
     UnionFind regions(areas.size());
     for (std::size_t step = 0; step < merges_.size(); ++step) {
-        const std::int32_t first = regions.find(merges_[step].first_atom), second = regions.find(merges_[step].second_atom);
+        const std::int32_t first = regions.find(merges_[step].first_atom),
+                           second = regions.find(merges_[step].second_atom);
         if (step < steps || std::min(areas[first], areas[second]) < min_area) {
             const auto [kept, gone] = regions.unite(first, second);
             areas[kept] += areas[gone];

@@ -5,7 +5,9 @@
 namespace leffort {
 
 MergeTimes::MergeTimes(const Hierarchy& hierarchy)
-    : parents_(hierarchy.atom_count() + 1), levels_{0}, never_(static_cast<std::int32_t>(hierarchy.merges().size())) {
+    : parents_(hierarchy.atom_count() + 1),
+      levels_{0},
+      never_(static_cast<std::int32_t>(hierarchy.merges().size())) {
     steps_.assign(parents_.size(), never_);
     std::vector<std::int32_t> sizes(parents_.size(), 1);
     const auto root = [&](std::int32_t atom) {

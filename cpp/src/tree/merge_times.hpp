@@ -15,7 +15,9 @@ public:
     /// The index of that merge; -1 for one atom, and the number of merges if there is none.
     [[nodiscard]] std::int32_t step(std::int32_t a, std::int32_t b) const;
     /// Its level; 0 for one atom, and 1 if there is none.
-    [[nodiscard]] float level(std::int32_t a, std::int32_t b) const { return levels_[step(a, b) + 1]; }
+    [[nodiscard]] float level(std::int32_t a, std::int32_t b) const {
+        return levels_[step(a, b) + 1];
+    }
 
 private:
     // Union by size with no path compression: steps rise toward a root, and paths stay short.

@@ -20,14 +20,17 @@ struct Side {
     bool used = false;
 };
 
-std::int64_t departure(Point corner, Step step) { return (std::int64_t{corner.y} << 30 | corner.x) << 2 | step; }
+std::int64_t departure(Point corner, Step step) {
+    return (std::int64_t{corner.y} << 30 | corner.x) << 2 | step;
+}
 
 Arc turning_points(const Chain& chain) {
     Arc arc{chain.start};
     Point corner = chain.start;
     for (int index = 0; index < chain.length; ++index) {
         corner = moved(corner, chain.steps[index]);
-        if (index + 1 == chain.length || chain.steps[index + 1] != chain.steps[index]) arc.push_back(corner);
+        if (index + 1 == chain.length || chain.steps[index + 1] != chain.steps[index])
+            arc.push_back(corner);
     }
     return arc;
 }
@@ -36,21 +39,25 @@ Arc turning_points(const Chain& chain) {
 Side& next_side(std::vector<Side>& sides, const Side& side, Point corner) {
     for (Step step = (side.arrival + 3) & 3;; step = (step + 1) & 3) {
         const std::int64_t wanted = departure(corner, step);
-        const auto found = std::partition_point(sides.begin(), sides.end(), [&](const Side& one) { return one.departure < wanted; });
-        if (found != sides.end() && found->departure == wanted && found->label == side.label) return *found;
+        const auto found = std::partition_point(
+            sides.begin(), sides.end(), [&](const Side& one) { return one.departure < wanted; });
+        if (found != sides.end() && found->departure == wanted && found->label == side.label)
+            return *found;
     }
 }
 
 bool is_outline(const Ring& ring) {
     std::int64_t area = 0;
-    for (std::size_t index = 1; index < ring.size(); ++index) area += cross(ring[0], ring[index - 1], ring[index]);
+    for (std::size_t index = 1; index < ring.size(); ++index)
+        area += cross(ring[0], ring[index - 1], ring[index]);
     return area > 0;
 }
 
 }  // namespace
 
 std::vector<Polygon> polygons(LabelView labels, double tolerance) {
-    if (!(tolerance >= 0) || std::isinf(tolerance)) refuse("the tolerance must be 0 or more pixels, not ", tolerance);
+    if (!(tolerance >= 0) || std::isinf(tolerance))
+        refuse("the tolerance must be 0 or more pixels, not ", tolerance);
     std::vector<Polygon> shapes(checked_runs(labels).label_count);
     std::vector<Arc> arcs;
     std::vector<Side> sides;
@@ -58,11 +65,15 @@ std::vector<Polygon> polygons(LabelView labels, double tolerance) {
     ChainTracer(labels, workers).for_each([&](const Chain& chain) {
         const auto arc = static_cast<std::int32_t>(arcs.size());
         const Step first = chain.steps[0], last = chain.steps[chain.length - 1];
-        if (chain.right != 0) sides.push_back({departure(chain.start, first), chain.right, arc, false, last});
-        if (chain.left != 0) sides.push_back({departure(chain.end, reversed(last)), chain.left, arc, true, reversed(first)});
+        if (chain.right != 0)
+            sides.push_back({departure(chain.start, first), chain.right, arc, false, last});
+        if (chain.left != 0)
+            sides.push_back(
+                {departure(chain.end, reversed(last)), chain.left, arc, true, reversed(first)});
         arcs.push_back(turning_points(chain));
     });
-    std::sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) { return a.departure < b.departure; });
+    std::sort(sides.begin(), sides.end(),
+              [](const Side& a, const Side& b) { return a.departure < b.departure; });
     if (tolerance > 0) simplify(arcs, labels.width, labels.height, tolerance);
 
     for (Side& first : sides) {
@@ -72,15 +83,20 @@ std::vector<Polygon> polygons(LabelView labels, double tolerance) {
             side->used = true;
             if (!ring.empty()) ring.pop_back();
             const Arc& arc = arcs[side->arc];
-            side->backward ? ring.insert(ring.end(), arc.rbegin(), arc.rend()) : ring.insert(ring.end(), arc.begin(), arc.end());
+            side->backward ? ring.insert(ring.end(), arc.rbegin(), arc.rend())
+                           : ring.insert(ring.end(), arc.begin(), arc.end());
         }
         Polygon& shape = shapes[first.label - 1];
         const bool outline = is_outline(ring);
-        if (outline && shape.label != 0) refuse("the label ", first.label, " is in several pieces; give each piece its own label");
+        if (outline && shape.label != 0)
+            refuse("the label ", first.label,
+                   " is in several pieces; give each piece its own label");
         if (outline) shape.label = first.label;
         shape.rings.insert(outline ? shape.rings.begin() : shape.rings.end(), std::move(ring));
     }
-    shapes.erase(std::remove_if(shapes.begin(), shapes.end(), [](const Polygon& shape) { return shape.label == 0; }), shapes.end());
+    shapes.erase(std::remove_if(shapes.begin(), shapes.end(),
+                                [](const Polygon& shape) { return shape.label == 0; }),
+                 shapes.end());
     return shapes;
 }
 

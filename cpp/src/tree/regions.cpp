@@ -16,7 +16,8 @@ std::vector<Region> measure_regions(LabelView labels, RgbView image) {
         if (label == 0) return;
         Region& region = regions[label - 1];
         if (region.area == 0) region.box = {x, y, end_x, y};
-        region.box = {std::min(region.box[0], x), region.box[1], std::max(region.box[2], end_x), y + 1};
+        region.box = {std::min(region.box[0], x), region.box[1], std::max(region.box[2], end_x),
+                      y + 1};
         const double length = end_x - x;
         region.area += end_x - x;
         region.centroid[0] += length * (x + end_x - 1) / 2;
@@ -24,9 +25,11 @@ std::vector<Region> measure_regions(LabelView labels, RgbView image) {
         if (image.data == nullptr) return;
         std::array<std::int64_t, 3> sums{};
         for (; x < end_x; ++x) {
-            for (int channel = 0; channel < 3; ++channel) sums[channel] += image.at(x, y)[channel * image.channel_stride];
+            for (int channel = 0; channel < 3; ++channel)
+                sums[channel] += image.at(x, y)[channel * image.channel_stride];
         }
-        for (int channel = 0; channel < 3; ++channel) region.mean_color[channel] += static_cast<double>(sums[channel]);
+        for (int channel = 0; channel < 3; ++channel)
+            region.mean_color[channel] += static_cast<double>(sums[channel]);
     });
     for (Region& region : regions) {
         const auto area = static_cast<double>(std::max<std::int64_t>(region.area, 1));
@@ -55,13 +58,17 @@ std::vector<Border> measure_borders(const Hierarchy& hierarchy, LabelView labels
     for_each_contact(pieces, [&](std::int32_t a, std::int32_t b, std::uint32_t cracks) {
         const auto [first, second] = std::minmax(pieces.runs[a].label, pieces.runs[b].label);
         if (first == second || first == 0) return;
-        const auto [place, is_new] = places.try_emplace(std::int64_t{first} << 32 | second, borders.size());
+        const auto [place, is_new] =
+            places.try_emplace(std::int64_t{first} << 32 | second, borders.size());
         if (is_new) borders.push_back({first, second, 0, 0});
         borders[place->second].length += cracks;
-        borders[place->second].strength += static_cast<double>(cracks) * times.level(atom_of[a], atom_of[b]);
+        borders[place->second].strength +=
+            static_cast<double>(cracks) * times.level(atom_of[a], atom_of[b]);
     });
     for (Border& border : borders) border.strength /= static_cast<double>(border.length);
-    std::sort(borders.begin(), borders.end(), [](const Border& a, const Border& b) { return std::pair(a.first, a.second) < std::pair(b.first, b.second); });
+    std::sort(borders.begin(), borders.end(), [](const Border& a, const Border& b) {
+        return std::pair(a.first, a.second) < std::pair(b.first, b.second);
+    });
     return borders;
 }
 

@@ -33,7 +33,9 @@ public:
     void simplify(Arc& arc) {
         points_left_ = arc.size();
         flatten(arc, 0, static_cast<int>(arc.size()) - 1, 0);
-        arc.erase(std::remove_if(arc.begin(), arc.end(), [&](Point point) { return is_vertex(point) == 0; }), arc.end());
+        arc.erase(std::remove_if(arc.begin(), arc.end(),
+                                 [&](Point point) { return is_vertex(point) == 0; }),
+                  arc.end());
     }
 
 private:
@@ -45,11 +47,14 @@ private:
         double farthest = 0;
         for (int index = first + 1; index < last; ++index) {
             const double distance = squared_distance(arc[index], arc[first], arc[last]);
-            if (distance > farthest || (distance == farthest && std::abs(index - middle) < std::abs(split - middle))) split = index;
+            if (distance > farthest ||
+                (distance == farthest && std::abs(index - middle) < std::abs(split - middle)))
+                split = index;
             farthest = std::max(farthest, distance);
         }
         if (depth > 32) split = middle;  // A spiral would otherwise take quadratic time.
-        const bool before = flatten(arc, first, split, depth + 1), after = flatten(arc, split, last, depth + 1);
+        const bool before = flatten(arc, first, split, depth + 1),
+                   after = flatten(arc, split, last, depth + 1);
         const bool closed = arc.front() == arc.back();
         if (!before || !after || farthest > limit_ || (closed && points_left_ <= 4)) return false;
         if (holds_vertex({arc[first], arc[split], arc[last]})) return false;
@@ -66,19 +71,25 @@ private:
             for (int side = 0; side < 3; ++side) {
                 const Point a = corners[side], b = corners[(side + 1) % 3];
                 if (y < std::min(a.y, b.y) || y > std::max(a.y, b.y)) continue;
-                const double x = a.y == b.y ? a.x : a.x + static_cast<double>(b.x - a.x) * (y - a.y) / (b.y - a.y);
+                const double x =
+                    a.y == b.y ? a.x
+                               : a.x + static_cast<double>(b.x - a.x) * (y - a.y) / (b.y - a.y);
                 left = std::min(left, x);
                 right = std::max(right, x);
             }
             for (Point point{static_cast<int>(std::ceil(left)), y}; point.x <= right; ++point.x) {
-                if (is_vertex(point) != 0 && std::find(corners.begin(), corners.end(), point) == corners.end()) return true;
+                if (is_vertex(point) != 0 &&
+                    std::find(corners.begin(), corners.end(), point) == corners.end())
+                    return true;
             }
         }
         return false;
     }
 
     bool claim_chord(Point a, Point b) {
-        return chords_.insert(std::min(std::array{a.x, a.y, b.x, b.y}, std::array{b.x, b.y, a.x, a.y})).second;
+        return chords_
+            .insert(std::min(std::array{a.x, a.y, b.x, b.y}, std::array{b.x, b.y, a.x, a.y}))
+            .second;
     }
     std::uint8_t& is_vertex(Point point) { return vertices_.row(point.y)[point.x]; }
 

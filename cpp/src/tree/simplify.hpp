@@ -12,7 +12,8 @@ using Arc = std::vector<Point>;
 
 /// Twice the signed area of the triangle.
 inline std::int64_t cross(Point origin, Point a, Point b) {
-    return std::int64_t{a.x - origin.x} * (b.y - origin.y) - std::int64_t{a.y - origin.y} * (b.x - origin.x);
+    return std::int64_t{a.x - origin.x} * (b.y - origin.y) -
+           std::int64_t{a.y - origin.y} * (b.x - origin.x);
 }
 
 /// Drops vertices while each arc stays within `tolerance` of its old course, keeps its ends, and

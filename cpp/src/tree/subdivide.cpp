@@ -34,15 +34,19 @@ void keep_largest_piece(Shape& from, Shape& to) {
         ++(std::tuple(a.y + 1, a.end_x) < std::tie(b.y, b.end_x) ? upper : lower);
     }
     std::vector<std::int64_t> areas(count);
-    for (std::int32_t index = 0; index < count; ++index) areas[pieces.find(index)] += from[index].end_x - from[index].x;
+    for (std::int32_t index = 0; index < count; ++index)
+        areas[pieces.find(index)] += from[index].end_x - from[index].x;
     const auto largest = std::max_element(areas.begin(), areas.end()) - areas.begin();
     Shape kept, given;
-    for (std::int32_t index = 0; index < count; ++index) (pieces.find(index) == largest ? kept : given).push_back(from[index]);
+    for (std::int32_t index = 0; index < count; ++index)
+        (pieces.find(index) == largest ? kept : given).push_back(from[index]);
     from = std::move(kept);
     if (given.empty()) return;
 
     given.insert(given.end(), to.begin(), to.end());
-    std::sort(given.begin(), given.end(), [](const Stroke& a, const Stroke& b) { return std::tie(a.y, a.x) < std::tie(b.y, b.x); });
+    std::sort(given.begin(), given.end(), [](const Stroke& a, const Stroke& b) {
+        return std::tie(a.y, a.x) < std::tie(b.y, b.x);
+    });
     to.clear();
     for (const Stroke& stroke : given) {
         if (!to.empty() && to.back().y == stroke.y && to.back().end_x == stroke.x) {
@@ -63,9 +67,13 @@ std::pair<Shape, Shape> halves(const Shape& shape) {
     const int top = shape.front().y, bottom = shape.back().y + 1;
     Shape first, second;
     for (const Stroke& stroke : shape) {
-        const int divide = right - left > bottom - top ? (left + right) / 2 : stroke.y < (top + bottom) / 2 ? right : left;
-        if (stroke.x < divide) first.push_back({stroke.y, stroke.x, std::min(stroke.end_x, divide)});
-        if (stroke.end_x > divide) second.push_back({stroke.y, std::max(stroke.x, divide), stroke.end_x});
+        const int divide = right - left > bottom - top     ? (left + right) / 2
+                           : stroke.y < (top + bottom) / 2 ? right
+                                                           : left;
+        if (stroke.x < divide)
+            first.push_back({stroke.y, stroke.x, std::min(stroke.end_x, divide)});
+        if (stroke.end_x > divide)
+            second.push_back({stroke.y, std::max(stroke.x, divide), stroke.end_x});
     }
     keep_largest_piece(first, second);
     keep_largest_piece(second, first);
@@ -80,7 +88,8 @@ Labels subdivide(const RunImage& atoms, int count) {
         if (label != 0) shapes[label - 1].push_back({y, x, end_x});
     });
     std::priority_queue<std::pair<std::int64_t, int>> by_area;
-    for (int index = 0; index < atoms.label_count; ++index) by_area.emplace(area_of(shapes[index]), index);
+    for (int index = 0; index < atoms.label_count; ++index)
+        by_area.emplace(area_of(shapes[index]), index);
     for (int added = atoms.label_count; added < count; ++added) {
         const int largest = by_area.top().second;
         by_area.pop();
@@ -90,10 +99,14 @@ Labels subdivide(const RunImage& atoms, int count) {
         shapes[largest] = std::move(first);
         shapes.push_back(std::move(second));
     }
-    std::sort(shapes.begin(), shapes.end(), [](const Shape& a, const Shape& b) { return std::tie(a[0].y, a[0].x) < std::tie(b[0].y, b[0].x); });
+    std::sort(shapes.begin(), shapes.end(), [](const Shape& a, const Shape& b) {
+        return std::tie(a[0].y, a[0].x) < std::tie(b[0].y, b[0].x);
+    });
     Labels labels = paint(atoms);
     for (int index = 0; index < count; ++index) {
-        for (const Stroke& stroke : shapes[index]) std::fill(labels.row(stroke.y) + stroke.x, labels.row(stroke.y) + stroke.end_x, index + 1);
+        for (const Stroke& stroke : shapes[index])
+            std::fill(labels.row(stroke.y) + stroke.x, labels.row(stroke.y) + stroke.end_x,
+                      index + 1);
     }
     return labels;
 }

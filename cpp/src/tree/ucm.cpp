@@ -20,8 +20,10 @@ Grid<float> ucm(const Hierarchy& hierarchy) {
         const float level = times.level(first.label, second.label);
         const std::uint32_t start = atoms.runs[b - 1].end;
         const bool side_by_side = a + 1 == b && start % width != 0;
-        const std::uint32_t pixel = side_by_side ? start : std::min(first.end + width, second.end) - cracks;
-        float* corner = map.row(static_cast<int>(2 * (pixel / width))) + std::ptrdiff_t{2} * (pixel % width);
+        const std::uint32_t pixel =
+            side_by_side ? start : std::min(first.end + width, second.end) - cracks;
+        float* corner =
+            map.row(static_cast<int>(2 * (pixel / width))) + std::ptrdiff_t{2} * (pixel % width);
         for (std::ptrdiff_t cell = 0; cell <= std::ptrdiff_t{2} * cracks; ++cell) {
             float& value = corner[side_by_side ? cell * stride : cell];
             value = std::max(value, level);

@@ -19,4 +19,6 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
         try:
             yield client.get_executor(pure=False), max(4, sum(client.nthreads().values()))
         except KilledWorker as error:
-            raise OSError(f"workers keep dying; give them more memory and run again: {error}") from None
+            raise OSError(
+                f"workers keep dying; give them more memory and run again: {error}"
+            ) from None

@@ -42,13 +42,22 @@ class Recipe:
     def check(self, kinds: Sequence[str]) -> None:
         """Try it on one pixel, so that a bad option is refused once and not for every photo."""
         if unknown := [kind for kind in kinds if kind not in ENDINGS] or not kinds:
-            raise ValueError(f"can save {', '.join(ENDINGS)}, not {unknown if kinds else 'nothing'}")
+            raise ValueError(
+                f"can save {', '.join(ENDINGS)}, not {unknown if kinds else 'nothing'}"
+            )
         pixel = np.zeros((1, 1))
-        tree = segment(pixel, self.preset, boundaries=pixel, working_megapixels=self.working_megapixels)
+        tree = segment(
+            pixel, self.preset, boundaries=pixel, working_megapixels=self.working_megapixels
+        )
         count = self.n_regions and min(self.n_regions, 1)
-        polygons(tree.cut(level=self.level, n_regions=count, min_area=self.min_area), simplify=self.simplify)
+        polygons(
+            tree.cut(level=self.level, n_regions=count, min_area=self.min_area),
+            simplify=self.simplify,
+        )
 
-    def render(self, photo: Path, kinds: Iterable[str], threads: int | None) -> dict[str, bytes | str]:
+    def render(
+        self, photo: Path, kinds: Iterable[str], threads: int | None
+    ) -> dict[str, bytes | str]:
         image = read_image(photo)
         tree = segment(image, self.preset, threads, working_megapixels=self.working_megapixels)
         labels = tree.cut(level=self.level, n_regions=self.n_regions, min_area=self.min_area)
@@ -57,7 +66,9 @@ class Recipe:
             "overlay": lambda: png_bytes(overlay(labels, image)),
             "ucm": lambda: _ucm_mat(tree),
             "tree": tree.to_bytes,
-            "geojson": lambda: json.dumps(to_geojson(labels, simplify=self.simplify), separators=(",", ":")),
+            "geojson": lambda: json.dumps(
+                to_geojson(labels, simplify=self.simplify), separators=(",", ":")
+            ),
             "svg": lambda: to_svg(labels, image, simplify=self.simplify),
             "coco": lambda: json.dumps(to_coco(labels, photo.name)),
         }

@@ -92,19 +92,28 @@ def segment_files(
     def guarded(photo: Photo) -> Photo:
         for output in _outputs(Path(out), photo, kinds).values():
             if not photo.problem and found.holds(output):
-                photo = replace(photo, problem=f"{photo.path}: {output} is among the inputs; choose another output folder")
+                photo = replace(
+                    photo,
+                    problem=f"{photo.path}: {output} is among the inputs; choose another folder",
+                )
         return replace(photo, path=photo.path.absolute()) if executor else photo
 
-    work = partial(_segment_file, Path(out).absolute() if executor else Path(out), kinds, how, threads)
+    work = partial(
+        _segment_file, Path(out).absolute() if executor else Path(out), kinds, how, threads
+    )
     outcomes = spread(work, map(guarded, found), executor, cores if executor else min(cores, total))
-    return iter(tqdm(outcomes, total=total, unit="photo", disable=None if progress and total > 1 else True))
+    return iter(
+        tqdm(outcomes, total=total, unit="photo", disable=None if progress and total > 1 else True)
+    )
 
 
 def _outputs(out: Path, photo: Photo, kinds: Sequence[str]) -> dict[str, Path]:
     return {kind: out / f"{photo.stem}{ENDINGS[kind]}" for kind in kinds}
 
 
-def _segment_file(out: Path, kinds: Sequence[str], recipe: Recipe, threads: int, photo: Photo) -> Outcome:
+def _segment_file(
+    out: Path, kinds: Sequence[str], recipe: Recipe, threads: int, photo: Photo
+) -> Outcome:
     if photo.problem:
         return Outcome(photo.path, error=photo.problem)
     outputs = _outputs(out, photo, kinds)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,11 @@ FOLDER = ".leffort-stamps"
 
 @cache
 def _program() -> str:
-    files = [Path(_core.__file__), Path(__file__).parents[1] / "__init__.py", *sorted(DATA.glob("*.onnx"))]
+    files = [
+        Path(_core.__file__),
+        Path(__file__).parents[1] / "__init__.py",
+        *sorted(DATA.glob("*.onnx")),
+    ]
     return "".join(map(checksum, files))
 
 
@@ -27,12 +32,13 @@ class Stamp:
 
     def __init__(self, out: Path, stem: Path, photo: Path, recipe: object) -> None:
         self._path = out / FOLDER / f"{stem}.stamp"
-        self._source = [checksum(photo), hashlib.sha256(f"{recipe}{_program()}".encode()).hexdigest()]
+        self._source = [
+            checksum(photo),
+            hashlib.sha256(f"{recipe}{_program()}".encode()).hexdigest(),
+        ]
         self._entries: dict[str, list[Any]] = {}
-        try:
+        with suppress(OSError, ValueError):  # With no record, every output is made again.
             self._entries = json.loads(self._path.read_bytes())
-        except (OSError, ValueError):
-            pass  # With no record, every output is made again.
 
     def is_current(self, output: Path) -> bool:
         return self._entries.get(output.name) == self._source + _state(output)

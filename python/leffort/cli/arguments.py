@@ -23,12 +23,27 @@ def build_parser() -> ArgumentParser:
     for name, module, add_arguments, summary in [
         ("segment", "segmenting", _segment, "write the regions of photos or whole folders"),
         ("view", "segmenting", _view, "write a web page for exploring one photo's hierarchy"),
-        ("model", "segmenting", _model, "print the path of a preset's ONNX file, making it if need be"),
+        (
+            "model",
+            "segmenting",
+            _model,
+            "print the path of a preset's ONNX file, making it if need be",
+        ),
         ("evaluate", "scoring", _evaluate, "score any method's results by the BSDS500 protocol"),
         ("benchmark", "scoring", _benchmark, "segment, time and score a split of BSDS500"),
         ("difficulty", "difficulty", _difficulty, "list photos from the hardest to the easiest"),
-        ("fit-difficulty", "difficulty", _fit_difficulty, "fit a difficulty model to your own scores"),
-        ("study-difficulty", "difficulty", _study_difficulty, "repeat the difficulty paper's study"),
+        (
+            "fit-difficulty",
+            "difficulty",
+            _fit_difficulty,
+            "fit a difficulty model to your own scores",
+        ),
+        (
+            "study-difficulty",
+            "difficulty",
+            _study_difficulty,
+            "repeat the difficulty paper's study",
+        ),
     ]:
         command = commands.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=(module, name.replace("-", "_")))
@@ -42,7 +57,12 @@ def _preset(parser: ArgumentParser) -> None:
 
 def _analysis(parser: ArgumentParser) -> None:
     _preset(parser)
-    parser.add_argument("--working-megapixels", type=float, metavar="MP", help="analyse at this size; inf is native (default: 0.15)")
+    parser.add_argument(
+        "--working-megapixels",
+        type=float,
+        metavar="MP",
+        help="analyse at this size; inf is native (default: 0.15)",
+    )
 
 
 def _workers(parser: ArgumentParser) -> None:
@@ -50,49 +70,92 @@ def _workers(parser: ArgumentParser) -> None:
 
 
 def _photos(parser: ArgumentParser) -> None:
-    parser.add_argument("photos", nargs="+", type=Path, metavar="PHOTOS", help="files, or folders to walk")
+    parser.add_argument(
+        "photos", nargs="+", type=Path, metavar="PHOTOS", help="files, or folders to walk"
+    )
     _workers(parser)
 
 
 def _segment(parser: ArgumentParser) -> None:
     _photos(parser)
     parser.add_argument("-o", "--out", type=Path, required=True, help="the output folder")
-    parser.add_argument("--save", default="labels,overlay", metavar="KINDS", help="any of labels,overlay,ucm,tree,geojson,svg,coco (default: labels,overlay)")
+    parser.add_argument(
+        "--save",
+        default="labels,overlay",
+        metavar="KINDS",
+        help="any of labels,overlay,ucm,tree,geojson,svg,coco (default: labels,overlay)",
+    )
     _analysis(parser)
     cut = parser.add_mutually_exclusive_group()
     cut.add_argument("--regions", type=int, metavar="N", help="cut into exactly N regions")
-    cut.add_argument("--level", type=float, metavar="T", help="cut at this level, 0 to 1; higher is coarser")
+    cut.add_argument(
+        "--level", type=float, metavar="T", help="cut at this level, 0 to 1; higher is coarser"
+    )
     parser.add_argument("--min-area", type=int, metavar="A", help="no region has under A pixels")
-    parser.add_argument("--simplify", type=float, default=0, metavar="PIXELS", help="how far polygons may stray")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, on shared storage")
+    parser.add_argument(
+        "--simplify", type=float, default=0, metavar="PIXELS", help="how far polygons may stray"
+    )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run on this Dask cluster, on shared storage"
+    )
 
 
 def _view(parser: ArgumentParser) -> None:
     parser.add_argument("photo", type=Path)
-    parser.add_argument("-o", "--out", type=Path, required=True, metavar="PAGE", help="the HTML file")
+    parser.add_argument(
+        "-o", "--out", type=Path, required=True, metavar="PAGE", help="the HTML file"
+    )
     _analysis(parser)
 
 
 def _model(parser: ArgumentParser) -> None:
     parser.add_argument("preset", choices=("fast", "best"))
-    parser.add_argument("--backbone", type=Path, metavar="DIR", help="holds best's model.safetensors, to skip the download")
+    parser.add_argument(
+        "--backbone",
+        type=Path,
+        metavar="DIR",
+        help="holds best's model.safetensors, to skip the download",
+    )
 
 
 def _scoring(parser: ArgumentParser) -> None:
-    parser.add_argument("--levels", type=int, default=99, metavar="N", help="thresholds (default: 99)")
-    parser.add_argument("--radius", type=float, metavar="R", help="for matching, as a share of the diagonal (default: 0.0075)")
-    parser.add_argument("--human", action="store_true", help="also score the annotators against each other")
+    parser.add_argument(
+        "--levels", type=int, default=99, metavar="N", help="thresholds (default: 99)"
+    )
+    parser.add_argument(
+        "--radius",
+        type=float,
+        metavar="R",
+        help="for matching, as a share of the diagonal (default: 0.0075)",
+    )
+    parser.add_argument(
+        "--human", action="store_true", help="also score the annotators against each other"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the precision-recall curves")
-    parser.add_argument("-o", "--out", type=Path, metavar="DIR", help="write the official text files and CSV tables")
+    parser.add_argument(
+        "--plot", type=Path, metavar="FILE", help="draw the precision-recall curves"
+    )
+    parser.add_argument(
+        "-o", "--out", type=Path, metavar="DIR", help="write the official text files and CSV tables"
+    )
     _workers(parser)
 
 
 def _evaluate(parser: ArgumentParser) -> None:
-    parser.add_argument("results", nargs="+", type=Path, metavar="RESULTS", help="a folder for each method")
-    parser.add_argument("truth", type=Path, metavar="TRUTH", help="a folder of .mat files or label PNGs")
-    parser.add_argument("--kind", choices=("edges", "labels", "mat", "tree"), help="what the PNGs hold, or which files to take")
-    parser.add_argument("--nms", action="store_true", help="thin soft edges by non-maximum suppression")
+    parser.add_argument(
+        "results", nargs="+", type=Path, metavar="RESULTS", help="a folder for each method"
+    )
+    parser.add_argument(
+        "truth", type=Path, metavar="TRUTH", help="a folder of .mat files or label PNGs"
+    )
+    parser.add_argument(
+        "--kind",
+        choices=("edges", "labels", "mat", "tree"),
+        help="what the PNGs hold, or which files to take",
+    )
+    parser.add_argument(
+        "--nms", action="store_true", help="thin soft edges by non-maximum suppression"
+    )
     _scoring(parser)
 
 
@@ -116,20 +179,36 @@ def _difficulty(parser: ArgumentParser) -> None:
 
 
 def _scores(parser: ArgumentParser) -> None:
-    parser.add_argument("scores", type=Path, metavar="CSV", help="photo names, then scores from 0 to 1")
+    parser.add_argument(
+        "scores", type=Path, metavar="CSV", help="photo names, then scores from 0 to 1"
+    )
     parser.add_argument("--column", help="the scores' heading, if there are several")
 
 
 def _fit_difficulty(parser: ArgumentParser) -> None:
-    parser.add_argument("photos", type=Path, metavar="PHOTOS", help="the folder of the scored photos")
+    parser.add_argument(
+        "photos", type=Path, metavar="PHOTOS", help="the folder of the scored photos"
+    )
     _scores(parser)
-    parser.add_argument("-o", "--out", type=Path, required=True, metavar="MODEL", help="the JSON file")
-    parser.add_argument("--features", choices=("boundary", "paper"), default="boundary", help="default: boundary")
+    parser.add_argument(
+        "-o", "--out", type=Path, required=True, metavar="MODEL", help="the JSON file"
+    )
+    parser.add_argument(
+        "--features", choices=("boundary", "paper"), default="boundary", help="default: boundary"
+    )
     _workers(parser)
 
 
 def _study_difficulty(parser: ArgumentParser) -> None:
     _bsds(parser)
     _scores(parser)
-    parser.add_argument("-o", "--out", type=Path, required=True, metavar="DIR", help="for the table and plots")
-    parser.add_argument("--repeats", type=int, default=100, metavar="N", help="of the cross-validation (default: 100)")
+    parser.add_argument(
+        "-o", "--out", type=Path, required=True, metavar="DIR", help="for the table and plots"
+    )
+    parser.add_argument(
+        "--repeats",
+        type=int,
+        default=100,
+        metavar="N",
+        help="of the cross-validation (default: 100)",
+    )

@@ -36,8 +36,13 @@ def difficulty(options: Namespace) -> bool:
             if options.maps:
                 target = options.maps / f"{photo.stem}.difficulty.png"
                 if photo.problem or photos.holds(target):
-                    raise ValueError(photo.problem or f"{target} is among the inputs; choose another folder")
-                write_whole(target, png_bytes(np.rint(255 * difficulty_map(image, threads=1)).astype(np.uint8)))
+                    raise ValueError(
+                        photo.problem or f"{target} is among the inputs; choose another folder"
+                    )
+                write_whole(
+                    target,
+                    png_bytes(np.rint(255 * difficulty_map(image, threads=1)).astype(np.uint8)),
+                )
             estimate = estimate_difficulty(image, model, threads=1)
         except FAILURES as error:
             return describe(error, photo.path)
@@ -52,7 +57,10 @@ def difficulty(options: Namespace) -> bool:
             rows.append(outcome)
     rows.sort(key=lambda row: row["expected_f"])
     if options.csv and rows:
-        write_whole(options.csv, "\ufeff" + csv_text({name: [row[name] for row in rows] for name in _COLUMNS}))
+        write_whole(
+            options.csv,
+            "\ufeff" + csv_text({name: [row[name] for row in rows] for name in _COLUMNS}),
+        )
     if options.json:
         print(json.dumps(rows, indent=2))
     elif rows:
@@ -63,9 +71,18 @@ def difficulty(options: Namespace) -> bool:
 
 
 def fit_difficulty(options: Namespace) -> None:
-    check_not_input(options.out, [options.scores, *(photo.path for photo in Photos(options.photos))])
+    check_not_input(
+        options.out, [options.scores, *(photo.path for photo in Photos(options.photos))]
+    )
     prepare_folder(options.out.parent)
-    model = fit_model(options.photos, options.scores, column=options.column, features=options.features, threads=options.workers, progress=True)
+    model = fit_model(
+        options.photos,
+        options.scores,
+        column=options.column,
+        features=options.features,
+        threads=options.workers,
+        progress=True,
+    )
     model.save(options.out)
 
 

@@ -32,7 +32,14 @@ def evaluate(options: Namespace) -> None:
     if len(set(names)) < len(names):
         names = [f"{index}-{name}" for index, name in enumerate(names, 1)]
     methods = {
-        name: evaluation.evaluate(folder, options.truth, levels=options.levels, kind=options.kind, nms=options.nms, **shared)
+        name: evaluation.evaluate(
+            folder,
+            options.truth,
+            levels=options.levels,
+            kind=options.kind,
+            nms=options.nms,
+            **shared,
+        )
         for name, folder in zip(names, options.results, strict=True)
     }
     _report(methods, options.truth, options, shared)
@@ -40,7 +47,9 @@ def evaluate(options: Namespace) -> None:
 
 def benchmark(options: Namespace) -> None:
     shared = _prepare(options)
-    scored = evaluation.benchmark(options.bsds, options.split, options.preset, levels=options.levels, **shared)
+    scored = evaluation.benchmark(
+        options.bsds, options.split, options.preset, levels=options.levels, **shared
+    )
     _report({options.preset: scored}, options.bsds / "groundTruth" / options.split, options, shared)
 
 
@@ -54,7 +63,12 @@ def _prepare(options: Namespace) -> dict[str, Any]:
     return {"radius": radius, "threads": options.workers, "progress": True}
 
 
-def _report(methods: Mapping[str, evaluation.Evaluation], truth: Path, options: Namespace, shared: dict[str, Any]) -> None:
+def _report(
+    methods: Mapping[str, evaluation.Evaluation],
+    truth: Path,
+    options: Namespace,
+    shared: dict[str, Any],
+) -> None:
     human = None
     if options.human or options.plot:
         try:
@@ -68,7 +82,9 @@ def _report(methods: Mapping[str, evaluation.Evaluation], truth: Path, options: 
     for name, method in methods.items():
         if options.out:
             evaluation.write_tables(method, options.out / name if len(methods) > 1 else options.out)
-        reports[name] = {**method.summary, "protocol": method.protocol} | ({"human": human} if human else {})
+        reports[name] = {**method.summary, "protocol": method.protocol} | (
+            {"human": human} if human else {}
+        )
         if not options.json:
             print(_table(name, method.summary | method.protocol, human))
     if options.json:
@@ -77,11 +93,15 @@ def _report(methods: Mapping[str, evaluation.Evaluation], truth: Path, options: 
 
 def _table(name: str, figures: Mapping[str, Any], human: Mapping[str, float] | None) -> str:
     measures = [key for key in _MEASURES if f"{key}_ods" in figures]
-    rows = {scale.upper(): [figures[f"{key}_{scale}"] for key in measures] for scale in ("ods", "ois")}
+    rows = {
+        scale.upper(): [figures[f"{key}_{scale}"] for key in measures] for scale in ("ods", "ois")
+    }
     if human:
         rows["human"] = [human[key] for key in measures]
     lines = [f"{printable(name)}: {figures['images']} images, {figures['levels']} levels"]
     lines.append(" " * 6 + "".join(f"{_MEASURES[key]:>10}" for key in measures))
-    lines += [f"{title:6}" + "".join(f"{value:10.4f}" for value in row) for title, row in rows.items()]
+    lines += [
+        f"{title:6}" + "".join(f"{value:10.4f}" for value in row) for title, row in rows.items()
+    ]
     lines += [f"{title:26}{figures[key]:.4f}" for key, title in _OTHERS.items() if key in figures]
     return "\n".join(lines)

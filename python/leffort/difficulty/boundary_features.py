@@ -29,7 +29,9 @@ DOUBT_RADIUS = 6  # In cells of the support.
 def boundary_features(photo: NDArray[np.uint8], maps: Maps) -> dict[str, float]:
     support: Any = maps[1]
     boundary = _shrunk(maps[0], support.shape)
-    crest = np.minimum(*(cv2.dilate(boundary, np.ones(line, np.uint8)) for line in ((1, 3), (3, 1))))
+    crest = np.minimum(
+        *(cv2.dilate(boundary, np.ones(line, np.uint8)) for line in ((1, 3), (3, 1)))
+    )
     ridges = boundary >= np.maximum(crest, 0.05)
     features = {
         "support_certainty": _certainty(support),
@@ -39,12 +41,23 @@ def boundary_features(photo: NDArray[np.uint8], maps: Maps) -> dict[str, float]:
     lab: Any = cv2.cvtColor(_shrunk(photo, support.shape), cv2.COLOR_RGB2Lab)
     planes = [plane.astype(np.float32) for plane in cv2.split(lab)]
     for stride in STRIDES:
-        light, a, b = (np.square(cv2.Sobel(one, -1, 1, 0)) + np.square(cv2.Sobel(one, -1, 0, 1)) for one in planes)
+        light, a, b = (
+            np.square(cv2.Sobel(one, -1, 1, 0)) + np.square(cv2.Sobel(one, -1, 0, 1))
+            for one in planes
+        )
         expected = _centred(np.sqrt(support))
-        for channel, squares in {"lightness": light, "chroma": a + b, "color": light + 4 * (a + b)}.items():
+        for channel, squares in {
+            "lightness": light,
+            "chroma": a + b,
+            "color": light + 4 * (a + b),
+        }.items():
             gradient = np.sqrt(squares)
-            features[f"{channel}_agreement_{stride}"] = float((_centred(np.sqrt(gradient)) * expected).mean())
-            features[f"{channel}_contrast_{stride}"] = float(np.log1p((gradient * support).sum() / (support.sum() + 1e-6)))
+            features[f"{channel}_agreement_{stride}"] = float(
+                (_centred(np.sqrt(gradient)) * expected).mean()
+            )
+            features[f"{channel}_contrast_{stride}"] = float(
+                np.log1p((gradient * support).sum() / (support.sum() + 1e-6))
+            )
         planes = [cv2.pyrDown(one) for one in planes]
         support = _shrunk(support, planes[0].shape)
     return features
@@ -53,7 +66,9 @@ def boundary_features(photo: NDArray[np.uint8], maps: Maps) -> dict[str, float]:
 def local_doubt(maps: Maps) -> NDArray[np.float32]:
     """Highest where a boundary is as likely as not."""
     support = maps[1]
-    return np.asarray(cv2.GaussianBlur(4 * support * (1 - support), (0, 0), DOUBT_RADIUS).clip(0, 1), np.float32)
+    return np.asarray(
+        cv2.GaussianBlur(4 * support * (1 - support), (0, 0), DOUBT_RADIUS).clip(0, 1), np.float32
+    )
 
 
 def _shrunk(grid: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:

@@ -32,11 +32,21 @@ class Difficulty:
     @property
     def label(self) -> str:
         """One of "easy", "fair" and "hard"."""
-        return "easy" if self.difficulty < FAIR_FROM else "fair" if self.difficulty < HARD_FROM else "hard"
+        return (
+            "easy"
+            if self.difficulty < FAIR_FROM
+            else "fair"
+            if self.difficulty < HARD_FROM
+            else "hard"
+        )
 
 
 def estimate_difficulty(
-    image: ImageLike, model: Model | PathLike = "default", *, threads: int | None = None, bgr: bool = False
+    image: ImageLike,
+    model: Model | PathLike = "default",
+    *,
+    threads: int | None = None,
+    bgr: bool = False,
 ) -> Difficulty:
     """Estimate how hard a photo is to segment. It takes the images that `segment` takes.
 
@@ -47,8 +57,12 @@ def estimate_difficulty(
     return Difficulty(float(fitted.expected_f(features)))
 
 
-def difficulty_map(image: ImageLike, *, threads: int | None = None, bgr: bool = False) -> NDArray[np.float32]:
+def difficulty_map(
+    image: ImageLike, *, threads: int | None = None, bgr: bool = False
+) -> NDArray[np.float32]:
     """Return, for each pixel, how doubtful the boundaries around it are, from 0 to 1."""
     samples = rgb_samples(image, bgr=bgr)
     doubt = local_doubt(detector_for("fast", thread_count(threads))(exposed_photo(samples)))
-    return np.asarray(cv2.resize(doubt, samples.shape[1::-1], interpolation=cv2.INTER_LINEAR), np.float32)
+    return np.asarray(
+        cv2.resize(doubt, samples.shape[1::-1], interpolation=cv2.INTER_LINEAR), np.float32
+    )

@@ -21,7 +21,9 @@ def family_names(family: str) -> tuple[str, ...]:
     return FAMILIES[family]
 
 
-def measure(image: ImageLike, names: Sequence[str], threads: int = 1, bgr: bool = False) -> NDArray[np.float64]:
+def measure(
+    image: ImageLike, names: Sequence[str], threads: int = 1, bgr: bool = False
+) -> NDArray[np.float64]:
     samples = rgb_samples(image, bgr=bgr)
     if names[0] in paper_features.NAMES:
         features = paper_features.paper_features(plain_photo(samples), names)

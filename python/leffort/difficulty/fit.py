@@ -33,12 +33,16 @@ def fit_model(
     """
     names, scored = family_names(features), scored_photos(photos, scores, column)
     if len(scored) < FEWEST_PHOTOS:
-        raise ValueError(f"{scores}: fitting needs at least {FEWEST_PHOTOS} scores, not {len(scored)}")
+        raise ValueError(
+            f"{scores}: fitting needs at least {FEWEST_PHOTOS} scores, not {len(scored)}"
+        )
     rows = map_all(lambda path: measure(path, names), scored, threads, "measuring" * progress)
     return fit_rows(np.array(rows), np.array(list(scored.values())), names)
 
 
-def fit_rows(rows: NDArray[Any], f: NDArray[Any], names: Sequence[str], *, ridge: bool = True) -> Model:
+def fit_rows(
+    rows: NDArray[Any], f: NDArray[Any], names: Sequence[str], *, ridge: bool = True
+) -> Model:
     """Ridge regression with its penalty chosen by leave-one-out, or plain least squares."""
     from sklearn.linear_model import LinearRegression, RidgeCV
     from sklearn.preprocessing import StandardScaler

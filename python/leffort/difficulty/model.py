@@ -43,8 +43,16 @@ class Model:
         return to_f(np.clip(rows, low, high) @ list(self.weights.values()) + self.intercept)
 
     def save(self, path: PathLike) -> None:
-        features = {name: {"weight": weight, "range": self.ranges[name]} for name, weight in self.weights.items()}
-        content = {"format": FORMAT, "version": VERSION, "intercept": self.intercept, "features": features}
+        features = {
+            name: {"weight": weight, "range": self.ranges[name]}
+            for name, weight in self.weights.items()
+        }
+        content = {
+            "format": FORMAT,
+            "version": VERSION,
+            "intercept": self.intercept,
+            "features": features,
+        }
         write_whole(path, json.dumps(content, indent=1) + "\n")
 
 
@@ -62,7 +70,9 @@ def _shipped(name: str) -> Model:
 
 def _read(path: Path) -> Model:
     if not path.exists():
-        raise FileNotFoundError(f"model must be 'default', 'paper' or a file, but {path} does not exist")
+        raise FileNotFoundError(
+            f"model must be 'default', 'paper' or a file, but {path} does not exist"
+        )
     try:
         return _parse(json.loads(path.read_bytes()))
     except (KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
@@ -82,6 +92,8 @@ def _parse(content: Any) -> Model:
         weights[name], ranges[name] = float(feature["weight"]), (low, high)
     if not weights or not any(weights.keys() <= set(names) for names in FAMILIES.values()):
         raise ValueError("its features are unknown or of mixed families")
-    if not math.isfinite(content["intercept"] + sum(weights.values()) + np.sum(list(ranges.values()))):
+    if not math.isfinite(
+        content["intercept"] + sum(weights.values()) + np.sum(list(ranges.values()))
+    ):
         raise ValueError("it holds NaN or infinity")
     return Model(weights, float(content["intercept"]), ranges)

@@ -26,10 +26,18 @@ def paper_features(rgb: NDArray[np.uint8], wanted: Collection[str] = NAMES) -> d
     """At least the wanted ones. A is gray, B is Lab, C is LBP and D is the log gradient."""
     gray = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     patterns = np.array(_core.pattern_counts(gray))
-    features = _rows("C{}", patterns) | {"Cf": patterns.max() / patterns.sum()} | _log_gradient(gray)
+    features = (
+        _rows("C{}", patterns) | {"Cf": patterns.max() / patterns.sum()} | _log_gradient(gray)
+    )
     if any(name[0] in "AB" for name in wanted):
-        planes = {"A{}": gray}
-        planes |= dict(zip(("B{}_L", "B{}_a", "B{}_b"), cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)), strict=True))
+        planes: dict[str, Any] = {"A{}": gray}
+        planes |= dict(
+            zip(
+                ("B{}_L", "B{}_a", "B{}_b"),
+                cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)),
+                strict=True,
+            )
+        )
         for name, values in planes.items():
             features |= _rows(name, np.bincount(values.ravel(), minlength=256))
     return features
@@ -55,6 +63,8 @@ def _log_gradient(gray: NDArray[np.uint8]) -> dict[str, Any]:
     lines = []
     for side in (centres <= 0, centres >= 0):
         used = side & (counts > 0)
-        lines += list(np.polyfit(centres[used], heights[used], 1) if used.sum() > 1 else (0, heights[80]))
+        lines += list(
+            np.polyfit(centres[used], heights[used], 1) if used.sum() > 1 else (0, heights[80])
+        )
     rows = {"Da": mean, "Db": variance, "Dc": heights.var(), "Dd": _entropy(heights)}
     return rows | dict(zip(LINES, lines, strict=True))

@@ -25,9 +25,13 @@ GALLERY_COLUMNS = 5
 def report_study(bsds: Path, table: Path, column: str | None, out: Path, repeats: int) -> str:
     """Fits on val, as the paper does, and scores on test. Returns the main rows as text."""
     scores = scored_photos(bsds / "images", table, column)
-    val, test = ([path for path in scores if path.parent.name == split] for split in ("val", "test"))
+    val, test = (
+        [path for path in scores if path.parent.name == split] for split in ("val", "test")
+    )
     if len(val) < 40 or len(test) < 2:
-        raise ValueError(f"{table} must score at least 40 photos of images/val and 2 of images/test")
+        raise ValueError(
+            f"{table} must score at least 40 photos of images/val and 2 of images/test"
+        )
     prepare_folder(out)
     rows, test_rows = (DifficultyFeatures().transform(paths) for paths in (val, test))
     f, test_f = (np.array([scores[path] for path in paths]) for paths in (val, test))
@@ -43,7 +47,9 @@ def report_study(bsds: Path, table: Path, column: str | None, out: Path, repeats
         "val_cv_mse": [*errors, np.nan],
         "test_mse": [np.square(one - test_f).mean() for one in predicted],
         "test_r2": [r2_score(test_f, one) for one in predicted],
-        "test_spearman": [stats.spearmanr(one, test_f)[0] if np.ptp(one) else np.nan for one in predicted],
+        "test_spearman": [
+            stats.spearmanr(one, test_f)[0] if np.ptp(one) else np.nan for one in predicted
+        ],
     }
     write_whole(out / "study.csv", csv_text(results))
     _plot_transforms(f, out / "transforms.png")
@@ -59,13 +65,19 @@ def _main_rows(results: Mapping[str, Any]) -> str:
     for stage in dict.fromkeys(results["stage"]):
         entries = [row for row in rows if row[0] == stage]
         for row in entries if stage == "baseline" else [min(entries, key=lambda row: row[3])]:
-            lines.append("{:10}{:32}{:10.5f}{:10.5f}{:9.2f}{:10.2f}".format(*row[:2], *row[3:]).replace("nan", "  -"))
+            lines.append(
+                "{:10}{:32}{:10.5f}{:10.5f}{:9.2f}{:10.2f}".format(*row[:2], *row[3:]).replace(
+                    "nan", "  -"
+                )
+            )
     return "\n".join(lines)
 
 
 def _plot_transforms(f: study.Array, path: Path) -> None:
     figure = new_figure(13, 3.4)
-    for axes, (name, transform) in zip(figure.subplots(1, 4), study.TRANSFORMS.items(), strict=True):
+    for axes, (name, transform) in zip(
+        figure.subplots(1, 4), study.TRANSFORMS.items(), strict=True
+    ):
         correlation = stats.probplot(transform(f), plot=axes)[1][2]
         axes.set_title(f"{name}: r = {correlation:.3f}")
     save_figure(figure, path)
@@ -74,21 +86,43 @@ def _plot_transforms(f: study.Array, path: Path) -> None:
 def _plot_errors(results: Mapping[str, Any], path: Path) -> None:
     figure = new_figure(8, 4.5)
     axes = figure.subplots()
-    for stage, style in {"baseline": "ks", "PCR": ".-", "round 1": "o", "round 2": "^", "final": "r*"}.items():
+    for stage, style in {
+        "baseline": "ks",
+        "PCR": ".-",
+        "round 1": "o",
+        "round 2": "^",
+        "final": "r*",
+    }.items():
         chosen = np.array(results["stage"]) == stage
-        axes.plot(*(np.array(results[key])[chosen] for key in ("predictors", "val_cv_mse")), style, label=stage)
+        axes.plot(
+            *(np.array(results[key])[chosen] for key in ("predictors", "val_cv_mse")),
+            style,
+            label=stage,
+        )
     axes.set(xlabel="Predictors", ylabel="Cross-validated mean squared error of F")
     axes.legend()
     save_figure(figure, path)
 
 
-def _plot_gallery(estimates: Mapping[Path, float], scores: Mapping[Path, float], path: Path) -> None:
+def _plot_gallery(
+    estimates: Mapping[Path, float], scores: Mapping[Path, float], path: Path
+) -> None:
     figure = new_figure(13, 7)
-    for row, label in zip(figure.subplots(3, GALLERY_COLUMNS), ("easy", "fair", "hard"), strict=True):
-        photos = sorted((one for one, f in estimates.items() if Difficulty(f).label == label), key=estimates.__getitem__, reverse=True)
+    for row, label in zip(
+        figure.subplots(3, GALLERY_COLUMNS), ("easy", "fair", "hard"), strict=True
+    ):
+        photos = sorted(
+            (one for one, f in estimates.items() if Difficulty(f).label == label),
+            key=estimates.__getitem__,
+            reverse=True,
+        )
         for axes in row:
             axes.axis("off")
-        for axes, photo in zip(row, photos[:: max(1, len(photos) // GALLERY_COLUMNS)], strict=False):
+        for axes, photo in zip(
+            row, photos[:: max(1, len(photos) // GALLERY_COLUMNS)], strict=False
+        ):
             axes.imshow(read_image(photo))
-            axes.set_title(f"{label}: expected {estimates[photo]:.2f}, true {scores[photo]:.2f}", fontsize=9)
+            axes.set_title(
+                f"{label}: expected {estimates[photo]:.2f}, true {scores[photo]:.2f}", fontsize=9
+            )
     save_figure(figure, path)

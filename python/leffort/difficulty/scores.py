@@ -13,11 +13,23 @@ from leffort._pixels import PathLike
 from leffort._tables import unguarded
 
 Row = tuple[int, list[str]]  # The line's number and its cells.
-_NAME_HEADINGS = ("name", "file", "filename", "file name", "file_name", "photo", "image", "path", "id")
+_NAME_HEADINGS = (
+    "name",
+    "file",
+    "filename",
+    "file name",
+    "file_name",
+    "photo",
+    "image",
+    "path",
+    "id",
+)
 _SCORE_HEADINGS = ("score", "fb", "f")
 
 
-def scored_photos(folder: PathLike, table: PathLike, column: str | None = None) -> dict[Path, float]:
+def scored_photos(
+    folder: PathLike, table: PathLike, column: str | None = None
+) -> dict[Path, float]:
     """A row names a photo by its path, or by the end of it, with or without the suffix."""
     known = _photos_by_name(Path(folder))
     scores: dict[Path, float] = {}
@@ -28,12 +40,18 @@ def scored_photos(folder: PathLike, table: PathLike, column: str | None = None) 
             name, text = cells[names], cells[values]
             found, score = known.get(_key(name), []), _number(text)
             if len(found) != 1:
-                cause = f"could be {found[0]} or {found[1]}" if found else f"is not a photo in {folder}"
+                cause = (
+                    f"could be {found[0]} or {found[1]}" if found else f"is not a photo in {folder}"
+                )
                 raise ValueError(f"line {line}: {name!r} {cause}")
             if score is None or not 0 <= score <= 1:
-                raise ValueError(f"line {line}: the score of {name} must be a number in 0..1, not {text!r}")
+                raise ValueError(
+                    f"line {line}: the score of {name} must be a number in 0..1, not {text!r}"
+                )
             if scores.setdefault(found[0], score) != score:
-                raise ValueError(f"line {line}: {name} already has the score {scores[found[0]]}; keep one")
+                raise ValueError(
+                    f"line {line}: {name} already has the score {scores[found[0]]}; keep one"
+                )
     except UnicodeDecodeError:
         raise ValueError(f"{table}: not UTF-8 text; save it as CSV UTF-8") from None
     except (ValueError, csv.Error) as error:
@@ -73,27 +91,48 @@ def _read_rows(path: Path) -> list[Row]:
 
 def _number(text: str) -> float | None:
     try:
-        return float(text.removesuffix("%").replace(",", ".") + ("e-2" if text.endswith("%") else ""))
+        return float(
+            text.removesuffix("%").replace(",", ".") + ("e-2" if text.endswith("%") else "")
+        )
     except ValueError:
         return None
 
 
-def _layout(rows: list[Row], known: dict[str, list[Path]], column: str | None) -> tuple[int, int, int]:
+def _layout(
+    rows: list[Row], known: dict[str, list[Path]], column: str | None
+) -> tuple[int, int, int]:
     """The first row of data, and the columns of names and of scores."""
 
     def is_data(cells: list[str]) -> bool:
         return sum(map(bool, cells)) > 1 and any(_number(cell) is not None for cell in cells)
 
-    first = next((i for i, (_, cells) in enumerate(rows) if is_data(cells) or any(_key(c) in known for c in cells)), None)
+    first = next(
+        (
+            i
+            for i, (_, cells) in enumerate(rows)
+            if is_data(cells) or any(_key(c) in known for c in cells)
+        ),
+        None,
+    )
     if first is None:
         raise ValueError("no row holds a photo's name and a score")
     columns = list(zip(*(cells for _, cells in rows[first:]), strict=True))
     headings = [cell.casefold() for cell in rows[first - 1][1]] if first else [""] * len(columns)
     places = range(len(columns))
-    names = max(places, key=lambda i: (sum(_key(cell) in known for cell in columns[i]), headings[i] in _NAME_HEADINGS))
-    numeric = [i for i in places if i != names and any(_number(cell) is not None for cell in columns[i])]
+    names = max(
+        places,
+        key=lambda i: (
+            sum(_key(cell) in known for cell in columns[i]),
+            headings[i] in _NAME_HEADINGS,
+        ),
+    )
+    numeric = [
+        i for i in places if i != names and any(_number(cell) is not None for cell in columns[i])
+    ]
     wanted = _SCORE_HEADINGS if column is None else (column.casefold(),)
-    values = [i for i in places if i != names and headings[i] in wanted] or (numeric if column is None else [])
+    values = [i for i in places if i != names and headings[i] in wanted] or (
+        numeric if column is None else []
+    )
     if len(values) != 1:
         choices = ", ".join(headings[i] or "(no heading)" for i in numeric) or "no numbers"
         raise ValueError(f"name one column of scores with --column; the table has {choices}")
@@ -101,5 +140,7 @@ def _layout(rows: list[Row], known: dict[str, list[Path]], column: str | None) -
         last = max(i for i in places if headings[i])
         for line, cells in rows[first:]:
             if any(cells[last + 1 :]):
-                raise ValueError(f"line {line} has more cells than the heading; write numbers as 0.5")
+                raise ValueError(
+                    f"line {line} has more cells than the heading; write numbers as 0.5"
+                )
     return first, names, values[0]

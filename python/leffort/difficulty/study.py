@@ -49,9 +49,18 @@ def candidates() -> list[Candidate]:
     return [
         of("baseline", "training mean", ()),
         of("baseline", "full model", NAMES),
-        *(Candidate("PCR", f"{m} components", tuple(range(count, count + m))) for m in range(1, count + 1)),
-        *(of("round 1", f"groups {'+'.join(groups)}", sum((GROUPS[g] for g in groups), ())) for groups in _subsets("1234")),
-        *(of("round 2", f"groups 3+4 with {', '.join(extra)}", GROUPS["3"] + GROUPS["4"] + extra) for extra in _subsets(("Ca", "Cb", "Da", "Db"))),
+        *(
+            Candidate("PCR", f"{m} components", tuple(range(count, count + m)))
+            for m in range(1, count + 1)
+        ),
+        *(
+            of("round 1", f"groups {'+'.join(groups)}", sum((GROUPS[g] for g in groups), ()))
+            for groups in _subsets("1234")
+        ),
+        *(
+            of("round 2", f"groups 3+4 with {', '.join(extra)}", GROUPS["3"] + GROUPS["4"] + extra)
+            for extra in _subsets(("Ca", "Cb", "Da", "Db"))
+        ),
         of("final", "Cb, De, Cf", FINAL),
     ]
 
@@ -60,11 +69,15 @@ def predictions(models: Sequence[Candidate], rows: Array, f: Array, new_rows: Ar
     """Each model's F for the new rows. Scaling and components are fitted on `rows` alone."""
     scaler = StandardScaler().fit(rows)
     components = PCA(len(NAMES)).fit(scaler.transform(rows))
-    known, new = (np.c_[scaled, components.transform(scaled)] for scaled in map(scaler.transform, (rows, new_rows)))
+    known, new = (
+        np.c_[scaled, components.transform(scaled)]
+        for scaled in map(scaler.transform, (rows, new_rows))
+    )
     target = to_target(f)
     # The columns are centred, so the intercept is the mean.
     fitted = [
-        new[:, model.columns] @ np.linalg.lstsq(known[:, model.columns], target - target.mean(), rcond=None)[0]
+        new[:, model.columns]
+        @ np.linalg.lstsq(known[:, model.columns], target - target.mean(), rcond=None)[0]
         for model in models
     ]
     return to_f(np.array(fitted) + target.mean())

@@ -38,7 +38,11 @@ def named_photos(folder: Path) -> dict[str, Any]:
 def check_paired(results: Mapping[str, Any], truth: Mapping[str, Any]) -> None:
     problems = []
     for own, other, lacking in ((results, truth, "truth"), (truth, results, "result")):
-        if alone := [str(item if isinstance(item, Path) else name) for name, item in own.items() if name not in other]:
+        if alone := [
+            str(item if isinstance(item, Path) else name)
+            for name, item in own.items()
+            if name not in other
+        ]:
             more = f" and {len(alone) - 5} more" if len(alone) > 5 else ""
             problems.append(f"no {lacking} for {', '.join(alone[:5])}{more}")
     if problems:

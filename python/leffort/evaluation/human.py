@@ -34,7 +34,9 @@ def leave_one_out(source: TruthLike, radius: float) -> NDArray[Any]:
     count = len(truth.segmentations)
     if count < 2:
         name = f"{source}: " if not isinstance(source, Truth | np.ndarray | list) else ""
-        raise OneAnnotatorError(f"{name}human agreement needs at least two annotators for each image")
+        raise OneAnnotatorError(
+            f"{name}human agreement needs at least two annotators for each image"
+        )
     return np.array([trial(truth, one, truth.without(one), radius) for one in range(count)])
 
 

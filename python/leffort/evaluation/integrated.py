@@ -70,5 +70,8 @@ def fit_integrated(
         svm = SVC(kernel="linear", C=10)
         accuracy = cross_val_score(svm, features, is_human, groups=image, cv=GroupKFold(5)).mean()
         weights = svm.fit(features, is_human).coef_[0]
-        table[combination] = dict(zip(measures, (weights / weights.max()).tolist(), strict=True)), float(accuracy)
+        table[combination] = (
+            dict(zip(measures, (weights / weights.max()).tolist(), strict=True)),
+            float(accuracy),
+        )
     return table

@@ -21,9 +21,16 @@ def plot_curves(
     measures = [name for name in _TITLES if any(name in one.per_level for one in methods.values())]
     figure = new_figure(5.5 * len(measures), 5.5)
     recall, precision = np.meshgrid(*[np.linspace(0, 1, 200)] * 2)
-    for axes, measure in zip(figure.subplots(1, len(measures), squeeze=False)[0], measures, strict=True):
+    for axes, measure in zip(
+        figure.subplots(1, len(measures), squeeze=False)[0], measures, strict=True
+    ):
         iso = axes.contour(
-            recall, precision, f_measure(recall, precision), np.arange(1, 10) / 10, colors="0.8", linewidths=0.7
+            recall,
+            precision,
+            f_measure(recall, precision),
+            np.arange(1, 10) / 10,
+            colors="0.8",
+            linewidths=0.7,
         )
         axes.clabel(iso, fmt="F=%.1f", fontsize=7)
         if human:

@@ -84,11 +84,16 @@ def evaluate(
     forms = map_all(lambda name: _form(read(name)[0]), people, threads, "checking" * progress)
     for name, form in zip(people, forms, strict=True):
         if form != forms[0]:
-            raise ValueError(f"results differ in form: {next(iter(people))} is {forms[0]}, {name} is {form}")
+            raise ValueError(
+                f"results differ in form: {next(iter(people))} is {forms[0]}, {name} is {form}"
+            )
 
     thresholds = np.arange(1, levels + 1) / (levels + 1)
     scores = map_all(
-        lambda name: score_image(*read(name), thresholds, radius), people, threads, "scoring" * progress
+        lambda name: score_image(*read(name), thresholds, radius),
+        people,
+        threads,
+        "scoring" * progress,
     )
     protocol = {
         "images": len(scores),
@@ -136,7 +141,9 @@ def benchmark(
         seconds.append(time.perf_counter() - start)
         return tree
 
-    trees = dict(zip(photos, map_all(timed, photos.values(), threads, "segmenting" * progress), strict=True))
+    trees = dict(
+        zip(photos, map_all(timed, photos.values(), threads, "segmenting" * progress), strict=True)
+    )
     scored = evaluate(trees, truth, threads=threads, progress=progress, **options)
     run = {"split": split, "preset": preset, "threads": thread_count(threads)}
     timing = {"seconds_per_image": statistics.median(seconds)}

@@ -30,11 +30,13 @@ class ImageScores:
     best_cover: float = math.nan
 
 
-def score_image(result: Result, truth: Truth, thresholds: NDArray[Any], radius: float) -> ImageScores:
+def score_image(
+    result: Result, truth: Truth, thresholds: NDArray[Any], radius: float
+) -> ImageScores:
     scorer = _core.BoundaryScorer(truth.boundaries, radius * math.hypot(*truth.shape))
     if isinstance(result, Segmentations):
         levels = np.arange(1, len(result.labels) + 1)
-        counts = np.array([scorer.score(result.boundaries(level - 1)) for level in levels])
+        counts = np.array([scorer.score(result.boundaries(int(level) - 1)) for level in levels])
         scores = [score_labels(labels, truth) for labels in result.labels]
     else:
         levels = thresholds

@@ -37,7 +37,9 @@ class Evaluation:
         table["fb"] = f_measure(recall, precision)
         if self._regions:
             table["cover"] = np.average(self._regions["cover"], 0, self._annotators)
-            table |= {name: self._regions[name].mean(0) for name in ("pri", "voi", "fop_r", "fop_p")}
+            table |= {
+                name: self._regions[name].mean(0) for name in ("pri", "voi", "fop_r", "fop_p")
+            }
             table["fop"] = f_measure(table["fop_r"], table["fop_p"])
             table["integrated"] = integrated_measure(table)
         return table
@@ -52,7 +54,10 @@ class Evaluation:
             covering = regions["cover"].argmax(1)
             parts = f_measure(regions["fop_r"], regions["fop_p"]).argmax(1)
             table["cover_level"] = self._levels[covering]
-            for names, chosen in ((("cover", "reverse_cover"), covering), (("fop_r", "fop_p"), parts)):
+            for names, chosen in (
+                (("cover", "reverse_cover"), covering),
+                (("fop_r", "fop_p"), parts),
+            ):
                 table |= {name: _pick(regions[name], chosen) for name in names}
             table["fop"] = f_measure(table["fop_r"], table["fop_p"])
             table |= {"pri": regions["pri"].max(1), "voi": regions["voi"].min(1)}
@@ -83,7 +88,7 @@ class Evaluation:
 
     def _region_figures(self) -> dict[str, Any]:
         levels, images = self.per_level, self.per_image
-        figures = {}
+        figures: dict[str, Any] = {}
         for name in ("fop", "cover", "pri", "voi", "integrated"):
             best = levels[name].argmin() if name == "voi" else levels[name].argmax()
             figures |= {f"{name}_ods": levels[name][best], f"{name}_level": self._levels[best]}

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 def suppress_non_maxima(edges: NDArray[Any]) -> NDArray[np.float64]:
     """Zero each pixel that a neighbour across the edge exceeds by more than 1%.
 
-    The direction across the edge is that of the most negative curvature of the blurred map.
+    The direction across the edge is the main axis of the gradients nearby, on either flank.
     """
     import cv2
 
     strength = np.ascontiguousarray(edges, np.float32)
-    blurred = cv2.GaussianBlur(strength, (0, 0), 2)
-    xx, xy, yy = (cv2.Sobel(blurred, -1, *order) for order in ((2, 0), (1, 1), (0, 2)))
-    angle = np.arctan2(-2 * xy, yy - xx) / 2
+    dx, dy = cv2.Sobel(strength, -1, 1, 0), cv2.Sobel(strength, -1, 0, 1)
+    xx, xy, yy = (cv2.GaussianBlur(a * b, (0, 0), 2) for a, b in ((dx, dx), (dx, dy), (dy, dy)))
+    angle = np.arctan2(2 * xy, xx - yy) / 2
     y, x = np.indices(strength.shape, np.float32)
     # A light blur gives a saturated band a single crest.
     crest = cv2.GaussianBlur(strength, (0, 0), 0.7)

@@ -24,7 +24,7 @@ class Truth:
     boundaries: list[NDArray[np.uint8]]
 
     def __post_init__(self) -> None:
-        shapes = {one.shape for one in (*self.segmentations, *self.boundaries)}
+        shapes = {one.shape for one in self.segmentations} | {one.shape for one in self.boundaries}
         if len(shapes) != 1:
             raise ValueError(f"truth needs annotations of one size, not {sorted(shapes)}")
 

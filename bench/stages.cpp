@@ -1,0 +1,80 @@
+// Times each stage, and the table merger against the naive one, on PPM files. Beside each lies
+// FILE.maps: the network's three outputs as raw floats.
+#include "../cpp/examples/netpbm.hpp"
+#include "../tests/cpp/naive_merger.hpp"
+#include "graph/atoms.hpp"
+#include "pipeline.hpp"
+#include "stopwatch.hpp"
+
+using namespace leffort;
+
+namespace {
+
+BoundaryCues read_maps(const std::string& path, int width, int height) {
+    BoundaryCues maps{{width, height},
+                      {(width + 1) / 2, (height + 1) / 2},
+                      {(width + 7) / 8, (height + 7) / 8, BoundaryCues::embedding_size}};
+    std::ifstream file(path, std::ios::binary);
+    for (Grid<float>* grid : {&maps.boundary, &maps.support, &maps.embedding}) {
+        file.read(reinterpret_cast<char*>(grid->data()),
+                  static_cast<std::streamsize>(grid->size() * sizeof(float)));
+    }
+    if (!file) throw std::runtime_error("cannot read " + path);
+    return maps;
+}
+
+struct CountingEffort : PaperEffort {
+    using PaperEffort::PaperEffort;
+    std::size_t prices = 0;
+
+    float cost(const Region& a, const Region& b, const Border& border) {
+        ++prices;
+        return PaperEffort::cost(a, b, border);
+    }
+};
+
+void race_mergers(const Cues& cues) {
+    const RunImage pixels = pixel_atoms(cues.width(), cues.height());
+    for (const bool naive : {false, true}) {
+        CountingEffort effort(cues, pixels.label_count, fitted::paper.weights);
+        auto graph = timed("pixel graph", [&] { return build_graph(pixels, effort, Workers()); });
+        timed(naive ? "naive" : "table", [&] {
+            return naive ? testing::merge_naively(graph, effort)
+                         : merge_regions(graph, effort, Workers());
+        });
+        std::cout << (naive ? "naive" : "table") << " updates\t"
+                  << effort.prices - graph.borders.size() << '\n';
+    }
+}
+
+Cues time_stages(const std::string& path) {
+    const RgbImage image = read_netpbm(path, 3);
+    const Workers workers;
+    Cues cues;
+    cues.detected = read_maps(path + ".maps", image.width(), image.height());
+    const Photo photo = timed("stage: exposure and working copy",
+                              [&] { return Photo(rgb_view(image), {}, workers); });
+    cues.lab = timed("stage: Lab", [&] { return to_lab(photo.working, workers); });
+    cues.color_words = timed("stage: colour words", [&] { return color_words(cues.lab, workers); });
+    cues.texture_words =
+        timed("stage: texture words", [&] { return texture_words(photo.working, workers); });
+    cues.step_zones =
+        timed("stage: flat-colour steps", [&] { return StepZones(cues.lab, workers); });
+    const RunImage atoms = timed("stage: atoms", [&] { return basin_atoms(cues, workers); });
+    GatedEffort effort(cues, atoms.label_count, fitted::fast.weights);
+    auto graph = timed("stage: graph", [&] { return build_graph(atoms, effort, workers); });
+    const Hierarchy tree = timed("stage: merging", [&] {
+        return Hierarchy(atoms, merge_regions(graph, effort, workers), 0);
+    });
+    timed("stage: cut", [&] { return tree.cut_to_count(20); });
+    return cues;
+}
+
+}  // namespace
+
+int main(int count, char** paths) try {
+    for (int index = 1; index < count; ++index) race_mergers(time_stages(paths[index]));
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,144 @@
+"""Builds the C++ library as its users do, and compares it with the Python package."""
+
+import os
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import leffort
+from leffort import _core
+from leffort.evaluation import evaluate
+
+ROOT = Path(__file__).parents[2]
+# The second build differs in every way that must not matter.
+BUILDS = {"g++": [], "clang++": ["-DBUILD_SHARED_LIBS=ON", "-DLEFFORT_BASELINE_ONLY=ON"]}
+HAS_DOCTEST = Path("/usr/include/doctest/doctest.h").exists()
+
+
+def run(*arguments):
+    done = subprocess.run(list(map(str, arguments)), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def build(source, folder, compiler, *options):
+    if not (shutil.which(compiler) and shutil.which("cmake")):
+        pytest.skip(f"needs {compiler} and cmake")
+    run(
+        "cmake",
+        "-S",
+        source,
+        "-B",
+        folder,
+        f"-DCMAKE_CXX_COMPILER={compiler}",
+        "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror",
+        "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+        *options,
+    )
+    run("cmake", "--build", folder, "--parallel", os.cpu_count())
+    return folder
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    @cache
+    def built(compiler):
+        return build(
+            ROOT,
+            tmp_path_factory.mktemp("library"),
+            compiler,
+            f"-DLEFFORT_TESTS={HAS_DOCTEST}",
+            *BUILDS[compiler],
+        )
+
+    return built
+
+
+@pytest.fixture(
+    scope="module",
+    params=[(compiler, way) for compiler in BUILDS for way in ("installed", "subdirectory")],
+    ids="-".join,
+)
+def examples(request, library, tmp_path_factory):
+    (compiler, way), folder = request.param, tmp_path_factory.mktemp("examples")
+    option = f"-DLEFFORT_SOURCE={ROOT}"
+    if way == "installed":
+        run("cmake", "--install", library(compiler), "--prefix", folder / "first")
+        option = f"-DCMAKE_PREFIX_PATH={(folder / 'first').rename(folder / 'moved')}"
+    return build(ROOT / "cpp" / "examples", folder / "build", compiler, option)
+
+
+@pytest.fixture
+def ppm(large_photo, tmp_path):
+    Image.fromarray(large_photo).save(tmp_path / "photo.ppm")
+    return tmp_path / "photo.ppm"
+
+
+def program(examples, name, needs):
+    if not (examples / name).exists():
+        pytest.skip(f"needs {needs}")
+    return examples / name
+
+
+@pytest.mark.skipif(not HAS_DOCTEST, reason="needs doctest")
+def test_the_cpp_tests_pass_and_vector_code_changes_nothing(library):
+    assert "SUCCESS" in run(library("g++") / "tests" / "cpp" / "leffort_tests")
+    vector, baseline = (
+        run(library(one) / "tests" / "cpp" / "leffort_fingerprint") for one in BUILDS
+    )
+    assert vector == baseline != ""
+
+
+def test_no_compiler_flag_leaks(examples):
+    commands = (examples / "compile_commands.json").read_text().splitlines()
+    (command,) = (line for line in commands if '"command"' in line and "with_core.cpp" in line)
+    assert " -f" not in command
+    assert " -D" not in command
+
+
+def test_one_boundary_map_gives_one_hierarchy(examples, large_photo, ppm, tmp_path):
+    boundaries = (255 * leffort.difficulty_map(large_photo)).astype(np.uint8) ^ large_photo[
+        ..., 0
+    ] // 8
+    Image.fromarray(boundaries).save(tmp_path / "map.pgm")
+    run(examples / "with_core", ppm, tmp_path / "x.leffort", tmp_path / "map.pgm")
+    assert (
+        leffort.load(tmp_path / "x.leffort").to_bytes()
+        == leffort.segment(large_photo, boundaries=boundaries).to_bytes()
+    )
+
+
+def test_cpp_opens_pythons_files(examples, tree, tmp_path):
+    tree.save(tmp_path / "x.leffort")
+    rows = run(examples / "describe", tmp_path / "x.leffort").splitlines()[1:]
+    assert [int(row.split()[1]) for row in rows] == np.bincount(tree.cut().ravel())[1:].tolist()
+
+
+@pytest.mark.parametrize("preset", ["fast", "best"])
+def test_the_networks_agree_with_pythons(examples, large_photo, ppm, tmp_path, preset, request):
+    model = [request.getfixturevalue("best")] if preset == "best" else []
+    run(
+        program(examples, "with_network", "ONNX Runtime's C++ package"),
+        ppm,
+        tmp_path / "x.leffort",
+        *model,
+    )
+    ours, theirs = leffort.load(tmp_path / "x.leffort"), leffort.segment(large_photo, preset)
+    assert (
+        evaluate([ours.cut()], [theirs.cut()]).summary["cover_ods"] > 0.99
+    )  # The runtimes' versions may differ.
+
+
+def test_a_wrapped_opencv_image_gives_the_labels_of_the_rgb_photo(
+    examples, large_photo, ppm, tmp_path
+):
+    run(program(examples, "with_opencv", "OpenCV's C++ package"), ppm, tmp_path / "labels.png")
+    expected = _core.segment(
+        large_photo, None, None, None, _core.Preset.fast, 1, None
+    ).cut_to_count(20)
+    assert np.array_equal(Image.open(tmp_path / "labels.png"), expected)
