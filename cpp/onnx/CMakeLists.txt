@@ -14,7 +14,13 @@ extern const std::size_t fast_model_size = sizeof(fast_model);
 add_library(leffort_onnx segmenter.cpp "${CMAKE_CURRENT_BINARY_DIR}/fast_model.cpp")
 add_library(leffort::onnx ALIAS leffort_onnx)
 leffort_configure(leffort_onnx)
-target_link_libraries(leffort_onnx PUBLIC leffort::core PRIVATE onnxruntime::onnxruntime)
+target_link_libraries(leffort_onnx PUBLIC leffort::core onnxruntime::onnxruntime)
+# A packaged runtime may bring a newer libstdc++, which the loader finds but the linker does not.
+target_link_options(leffort_onnx INTERFACE "$<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>")
+# conda-forge keeps the headers deeper than its package says.
+get_target_property(runtime_includes onnxruntime::onnxruntime INTERFACE_INCLUDE_DIRECTORIES)
+list(TRANSFORM runtime_includes APPEND /core/session)
+target_include_directories(leffort_onnx SYSTEM PRIVATE ${runtime_includes})
 set_target_properties(leffort_onnx PROPERTIES
   EXPORT_NAME onnx POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON
   INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)

@@ -12,6 +12,8 @@ namespace leffort {
 struct BoundarySource {
     const BoundaryDetector* detector = nullptr;
     GridView<float> map;
+
+    [[nodiscard]] bool is_set() const { return detector != nullptr || map.data != nullptr; }
 };
 
 /// The caller's image, checked and exposed, with its working-size copy.

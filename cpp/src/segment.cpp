@@ -30,8 +30,7 @@ const fitted::Constants<GatedEffort>& constants_for(const Cues& cues, const Boun
                                                     Preset preset) {
     if (!cues.detected.embedding.empty())
         return preset == Preset::best ? fitted::best : fitted::fast;
-    return source.detector != nullptr || source.map.data != nullptr ? fitted::callers_map
-                                                                    : fitted::no_detector;
+    return source.is_set() ? fitted::callers_map : fitted::no_detector;
 }
 
 Hierarchy run(RgbView image, const BoundarySource& source, const Options& options) {
@@ -70,17 +69,19 @@ Photo::Photo(RgbView image, const Options& options, const Workers& workers) {
 Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset preset,
                  const Workers& workers) {
     Cues cues;
-    if (source.detector != nullptr)
-        cues.detected = detect_boundaries(working, *source.detector, preset, workers);
+    workers.both(
+        [&](const Workers& own) {
+            if (source.detector != nullptr)
+                cues.detected = detect_boundaries(working, *source.detector, preset, own);
+        },
+        [&](const Workers& own) {
+            cues.lab = to_lab(working, own);
+            cues.color_words = color_words(cues.lab, own);
+            cues.texture_words = texture_words(working, own);
+            cues.step_zones = StepZones(cues.lab, own);
+        });
     // A caller's own boundaries are taken at their word.
-    const bool callers_own = source.map.data != nullptr ||
-                             (source.detector != nullptr && cues.detected.embedding.empty());
-    cues.lab = to_lab(working, workers);
-    workers.both([&](const Workers& own) { cues.color_words = color_words(cues.lab, own); },
-                 [&](const Workers& own) {
-                     cues.texture_words = texture_words(working, own);
-                     if (!callers_own) cues.step_zones = StepZones(cues.lab, own);
-                 });
+    if (source.is_set() && cues.detected.embedding.empty()) cues.step_zones = {};
     if (source.map.data != nullptr) {
         cues.detected.boundary =
             shrink_by_maximum(source.map, {working.width(), working.height()}, workers);

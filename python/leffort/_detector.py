@@ -42,8 +42,8 @@ def open_session(model: Path, threads: int) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
-    # Idle threads would otherwise spin on the cores that merging needs next.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Idle threads would otherwise spin on the cores that work out the other cues meanwhile.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
@@ -57,6 +57,8 @@ def detector_for(preset: str, threads: int) -> Detector:
                 with _loading:
                     if key not in _sessions:
                         _sessions[key] = open_session(model_path(preset), threads)
+            if preset == "best":
+                return _run_interruptibly(_sessions[key], tile)
             return _sessions[key].run(None, {"image": tile})
         except Exception as error:
             if any(sign in str(error) for sign in ("bad_alloc", "Failed to allocate")):
@@ -64,6 +66,21 @@ def detector_for(preset: str, threads: int) -> Detector:
             raise
 
     return detect
+
+
+def _run_interruptibly(session: Any, tile: NDArray[np.uint8]) -> Sequence[NDArray[np.float32]]:
+    """A run can take seconds, and Python handles Ctrl-C only while its own thread waits."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    import onnxruntime
+
+    options = onnxruntime.RunOptions()
+    options.log_severity_level = 4
+    with ThreadPoolExecutor(1) as helper:
+        try:
+            return helper.submit(session.run, None, {"image": tile}, options).result()
+        finally:
+            options.terminate = True
 
 
 def _forget_sessions() -> None:

@@ -58,7 +58,6 @@ class GatedCost(nn.Module):
         entropy = functional.binary_cross_entropy_with_logits
         return entropy(self.sharpness * excess, apart, weight) / weight.mean()
 
-    @torch.no_grad()
     def weights(self) -> NDArray[np.float32]:
         """In the order of `GatedEffort::Weights`."""
         first = self.hidden.weight * self.gain
@@ -69,7 +68,7 @@ class GatedCost(nn.Module):
             self.output.bias - 60 * (1 - self.shown[1]),
             self.output.weight.T * self.shown[1],
         ]
-        return torch.cat([part.flatten() for part in parts]).numpy()
+        return torch.cat([part.flatten() for part in parts]).detach().numpy()
 
 
 def fit_gated(

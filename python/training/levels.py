@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import Hierarchy, _core
-from leffort.evaluation import Truth, evaluate
+from leffort.evaluation import evaluate
 from training.scenes import Scene
 
 Merger = Callable[[Scene, NDArray[np.float32]], _core.Hierarchy]
@@ -39,15 +39,13 @@ def spread_knots(costs: list[NDArray[Any]]) -> NDArray[Any]:
     return np.asarray(np.median(each, axis=0) + 1e-3 * np.arange(KNOTS))
 
 
-def calibrate(
-    name: str, scenes: list[Scene], truth: list[Truth], merge: Merger, weights: NDArray[Any]
-) -> NDArray[Any]:
+def calibrate(name: str, scenes: list[Scene], merge: Merger, weights: NDArray[Any]) -> NDArray[Any]:
     """The default level is the one with the best integrated measure."""
     knots = spread_knots([merge(scene, with_calibration(weights)).costs() for scene in scenes])
     trees = [
         Hierarchy(merge(scene, with_calibration(weights, np.r_[0, knots]))) for scene in scenes
     ]
-    summary = evaluate(trees, truth).summary
+    summary = evaluate(trees, [scene.truth for scene in scenes]).summary
     print(
         name,
         *(f"{key} {value:.4f}" for key, value in summary.items() if key.endswith("_ods")),

@@ -82,14 +82,14 @@ def extra_samples(samples: list[Sample]) -> list[Sample]:
     for index in range(0, len(extras), 5):
         gray = cv2.cvtColor(extras[index].image, cv2.COLOR_RGB2GRAY)
         extras[index] = replace(extras[index], image=np.dstack([gray] * 3))
-    return extras + drawings(len(samples) // 3)
+    return extras + drawings(len(samples) // 3, samples[0].name)
 
 
-def drawings(count: int) -> list[Sample]:
-    rng = np.random.default_rng(0)
+def drawings(count: int, seed: str) -> list[Sample]:
+    rng = np.random.default_rng(list(seed.encode()))
     sizes: Any = rng.choice([64, 128, 256, 384], count)
     return [
-        replace(flat_graphic(int(size), rng), name=f"drawing-{index}")
+        replace(flat_graphic(int(size), rng), name=f"{seed}-drawing-{index}")
         for index, size in enumerate(sizes)
     ]
 

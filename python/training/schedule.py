@@ -1,4 +1,4 @@
-"""Trains the four networks. Siblings never see val, so their maps of it can fit the constants."""
+"""Trains the shipped networks, and the siblings whose maps of unseen photos fit the constants."""
 
 from __future__ import annotations
 
@@ -39,25 +39,52 @@ def taught(sample: Sample, teacher: BestHead, features: Path) -> Sample:
     return sample.blended((maps[0] + maps[1][:, ::-1]) / 2)
 
 
-def train_networks(bsds: Path, runs: Path) -> None:
-    """Leave best-sibling.onnx, fast-sibling.onnx, best.onnx and fast.onnx in `runs`."""
-    torch.manual_seed(0)
-    head, small = BestHead(), FastNetwork().to(memory_format=torch.channels_last)
-    features = runs / "features"
-    # The shipped networks carry on from their siblings.
-    for suffix, splits, head_steps, small_steps, rate in [
-        ("-sibling", ["train"], 5000, 6000, 2e-3),
-        ("", ["train", "val"], 5000, 6000, 1.5e-3),
-    ]:
-        samples = load_samples(bsds, splits)
-        views = fixed_views(samples)
-        cache_features(views, features)
-        batches = partial(feature_batch, views, features)
-        checkpoint = runs / f"best{suffix}.pt"
-        optimise(head, batches, steps=head_steps, rate=rate, decay=0.2, checkpoint=checkpoint)
-        export(head, checkpoint.with_suffix(".onnx"), Foundation())
+def fit_best(head: BestHead, samples: list[Sample], checkpoint: Path, rate: float) -> None:
+    views, features = fixed_views(samples), checkpoint.with_name("features")
+    cache_features(views, features)
+    batches = partial(feature_batch, views, features)
+    optimise(head, batches, steps=5000, rate=rate, decay=0.2, checkpoint=checkpoint)
+    export(head, checkpoint.with_suffix(".onnx"), Foundation())
 
-        batches = partial(crop_batch, [taught(sample, head, features) for sample in samples])
-        checkpoint = runs / f"fast{suffix}.pt"
-        optimise(small, batches, steps=small_steps, rate=rate, decay=0.05, checkpoint=checkpoint)
-        export(small, checkpoint.with_suffix(".onnx"))
+
+def fit_fast(
+    small: FastNetwork,
+    teacher: BestHead,
+    samples: list[Sample],
+    checkpoint: Path,
+    rate: float,
+    steps: int = 6000,
+) -> None:
+    features = checkpoint.with_name("features")
+    batches = partial(crop_batch, [taught(sample, teacher, features) for sample in samples])
+    small.to(memory_format=torch.channels_last)
+    optimise(small, batches, steps=steps, rate=rate, decay=0.05, checkpoint=checkpoint)
+    export(small, checkpoint.with_suffix(".onnx"))
+
+
+def fit_fold(
+    teacher: BestHead, train: list[Sample], val: list[Sample], runs: Path, fold: int
+) -> None:
+    """Never sees `train[fold::2]`."""
+    torch.manual_seed(fold)
+    fit_fast(
+        FastNetwork(),
+        teacher,
+        train[1 - fold :: 2] + val,
+        runs / f"fast-fold{fold}.pt",
+        2e-3,
+        steps=3500,
+    )
+
+
+def train_networks(bsds: Path, runs: Path) -> None:
+    """Leave an ONNX file in `runs` for each network."""
+    train, val = load_samples(bsds, ["train"]), load_samples(bsds, ["val"])
+    torch.manual_seed(0)
+    head, small = BestHead(), FastNetwork()
+    # The shipped networks carry on from their siblings.
+    for suffix, samples, rate in [("-sibling", train, 2e-3), ("", train + val, 1.5e-3)]:
+        fit_best(head, samples, runs / f"best{suffix}.pt", rate)
+        fit_fast(small, head, samples, runs / f"fast{suffix}.pt", rate)
+    for fold in (0, 1):
+        fit_fold(head, train, val, runs, fold)

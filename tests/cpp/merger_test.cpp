@@ -21,7 +21,7 @@ struct StrongestCrack {
     Border measure(const Chain&) {
         const int rank = ranks.back();
         ranks.pop_back();
-        return 1e-3F * std::pow(1.01F, static_cast<float>(rank));
+        return std::pow(1.013F, static_cast<float>(rank));
     }
     static void add_run(Region&, std::int64_t, int, int, int) {}
     static void introduce(Region&, Region&, Border) {}
@@ -35,7 +35,7 @@ struct StrongestCrack {
 TEST_CASE("the table and the naive merger build one tree from a monotone cost") {
     Random random(1);
     for (int trial = 0; trial < 30; ++trial) {
-        const int width = between(random, 1, 25), height = between(random, 2, 25);
+        const int width = between(random, 1, 18), height = between(random, 2, 18);
         const RunImage atoms = pixel_atoms(width, height);
         StrongestCrack first{std::vector<int>(2 * atoms.runs.size())};
         std::iota(first.ranks.begin(), first.ranks.end(), 0);

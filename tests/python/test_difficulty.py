@@ -99,6 +99,12 @@ def test_a_table_reads_the_same_however_it_was_saved(folder, tmp_path, text):
     }
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_table_reads_in_the_encodings_that_excel_writes(folder, tmp_path, encoding):
+    (tmp_path / "scores.csv").write_text("name\tscore\né, b.jpg\t0.25\n", encoding)
+    assert scored_photos(folder, tmp_path / "scores.csv") == {folder / "é, b.jpg": 0.25}
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

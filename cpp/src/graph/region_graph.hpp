@@ -122,12 +122,15 @@ public:
     }
 
     /// Borders come up in no spatial order, so those of a queue are fetched ahead of their turn,
-    /// and then their regions.
+    /// then their regions, and then the start of those regions' lists.
     void prefetch_ahead(const std::int32_t* queue, std::size_t length) const {
-        if (length > 8) prefetch(&borders[queue[8]]);
-        if (length > 4 && !borders[queue[4]].ended()) {
-            for (const std::int32_t region : borders[queue[4]].regions) prefetch(&regions[region]);
-            prefetch(&witnesses[queue[4]]);
+        if (length <= 12) return;
+        prefetch(&borders[queue[12]]);
+        prefetch(&witnesses[queue[12]]);
+        for (int side = 0; side < 2; ++side) {
+            prefetch(&regions[std::max(borders[queue[6]].regions[side], 0)]);
+            const Region& region = regions[std::max(borders[queue[3]].regions[side], 0)];
+            prefetch(&borders[std::max(region.first_link, 0) >> 1]);
         }
     }
 

@@ -17,8 +17,8 @@ public:
 
     [[nodiscard]] int bin_count() const { return static_cast<int>(bins_.size()); }
     [[nodiscard]] int bin_of(float cost) const {
-        return (bit_cast<std::int32_t>(std::clamp(cost, lowest_cost, highest_cost)) -
-                bit_cast<std::int32_t>(lowest_cost)) >>
+        return (bit_cast<std::int32_t>(std::min(cost + even_below, highest_cost)) -
+                bit_cast<std::int32_t>(even_below)) >>
                shift_;
     }
     void file(int bin, std::int32_t border) {
@@ -30,7 +30,9 @@ public:
     [[nodiscard]] std::vector<std::int32_t> take(int bin) { return std::move(bins_[bin]); }
 
 private:
-    static constexpr float lowest_cost = 1.0F / (1 << 14);
+    /// Under this cost the bins stop narrowing. The order of such merges hardly matters, and a full
+    /// bin is swept in raster order, which spares the cache.
+    static constexpr float even_below = 0.5F;
     static constexpr float highest_cost = 1 << 14;
 
     int shift_;

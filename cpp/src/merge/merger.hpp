@@ -36,21 +36,22 @@ template <class Effort>
                                                const Workers& workers,
                                                int precision_bits = default_precision_bits) {
     AccessTable table(precision_bits);
-    std::uint32_t visits = 0;
-    const auto poll = [&] {
-        if (++visits % 4096 == 0) workers.poll();
-    };
-    for (std::int32_t index = 0; index < static_cast<std::int32_t>(graph.borders.size()); ++index) {
-        poll();
-        price(graph, effort, index);
+    const auto count = static_cast<std::int32_t>(graph.borders.size());
+    constexpr std::int32_t batch = 512;
+    workers.for_each(cells_covering(count, batch), [&](int job) {
+        for (std::int32_t index = job * batch; index < std::min(count, (job + 1) * batch); ++index)
+            price(graph, effort, index);
+    });
+    for (std::int32_t index = 0; index < count; ++index)
         table.file(table.bin_of(graph.borders[index].cost), index);
-    }
+
+    std::uint32_t visits = 0;
     std::vector<Merge> merges;
     merges.reserve(graph.regions.size());
     for (int bin = 0; bin < table.bin_count(); ++bin) {
         const std::vector<std::int32_t> pending = table.take(bin);
         for (std::size_t place = 0; place < pending.size(); ++place) {
-            poll();
+            if (++visits % 4096 == 0) workers.poll();
             graph.prefetch_ahead(pending.data() + place, pending.size() - place);
             const std::int32_t index = pending[place];
             if (graph.borders[index].ended()) continue;

@@ -19,6 +19,7 @@ namespace leffort {
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
     __builtin_prefetch(address);
+    __asm__ volatile("");  // GCC otherwise drops a function that only prefetches.
 #endif
 }
 

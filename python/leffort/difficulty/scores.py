@@ -52,8 +52,6 @@ def scored_photos(
                 raise ValueError(
                     f"line {line}: {name} already has the score {scores[found[0]]}; keep one"
                 )
-    except UnicodeDecodeError:
-        raise ValueError(f"{table}: not UTF-8 text; save it as CSV UTF-8") from None
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{table}: {error}") from None
     return dict(sorted(scores.items()))
@@ -78,10 +76,15 @@ def _photos_by_name(folder: Path) -> dict[str, list[Path]]:
 
 def _read_rows(path: Path) -> list[Row]:
     """With the delimiter that splits the most lines. A decimal comma never splits the heading."""
-    text = path.read_text("utf-8-sig")
+    from charset_normalizer import from_path
+
+    # Names must match real files, so a wrong encoding cannot pass unnoticed.
+    text = str(from_path(path, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best())
 
     def split(delimiter: str) -> list[Row]:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(
+            io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True
+        )
         return [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
 
     rows = max(map(split, "\t;|,"), key=lambda rows: sum(len(cells) > 1 for _, cells in rows))
@@ -115,7 +118,7 @@ def _layout(
         None,
     )
     if first is None:
-        raise ValueError("no row holds a photo's name and a score")
+        raise ValueError("no row holds a photo's name and a score; save the table as CSV UTF-8")
     columns = list(zip(*(cells for _, cells in rows[first:]), strict=True))
     headings = [cell.casefold() for cell in rows[first - 1][1]] if first else [""] * len(columns)
     places = range(len(columns))
