@@ -57,7 +57,11 @@ BoundaryDetector python_detector(py::handle function) {
             {tile.height, tile.width, 3}, {tile.row_stride, tile.pixel_stride, tile.channel_stride},
             tile.data);
         const py::sequence outputs = function(pixels);
-        return BoundaryCues{to_grid(outputs[0]), to_grid(outputs[1]), to_grid(outputs[2])};
+        BoundaryCues cues;
+        cues.boundary = to_grid(outputs[0]);
+        cues.support = to_grid(outputs[1]);
+        cues.embedding = to_grid(outputs[2]);
+        return cues;
     };
 }
 

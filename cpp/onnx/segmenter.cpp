@@ -57,7 +57,11 @@ struct Segmenter::Network {
         const std::array output_names{"boundary", "support", "embedding"};
         const auto outputs = session.Run(Ort::RunOptions(), input_names.data(), &input, 1,
                                          output_names.data(), output_names.size());
-        return {to_grid(outputs[0]), to_grid(outputs[1]), to_grid(outputs[2])};
+        BoundaryCues cues;
+        cues.boundary = to_grid(outputs[0]);
+        cues.support = to_grid(outputs[1]);
+        cues.embedding = to_grid(outputs[2]);
+        return cues;
     }
 
     Ort::Env environment{ORT_LOGGING_LEVEL_FATAL, "leffort"};

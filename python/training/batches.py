@@ -11,8 +11,16 @@ from torch import Tensor
 from tqdm import tqdm
 
 from training.foundation import Foundation
-from training.optimise import Batch, as_tensor
-from training.samples import Sample, at_cell_centres, flat_graphic, random_crop, recolour
+from training.optimise import Batch, as_tensor, mixed_precision
+from training.samples import (
+    MILD,
+    STRONG,
+    Sample,
+    at_cell_centres,
+    flat_graphic,
+    random_crop,
+    recolour,
+)
 
 CROP = 256
 CROPS_PER_STEP = 3
@@ -22,7 +30,7 @@ def crop_batch(samples: list[Sample], rng: np.random.Generator) -> Batch:
     crops = [
         at_cell_centres(flat_graphic(CROP, rng))
         if rng.random() < 0.02
-        else random_crop(samples[rng.integers(len(samples))], CROP, rng)
+        else random_crop(samples[rng.integers(len(samples))], CROP, rng, STRONG)
         for _ in range(CROPS_PER_STEP)
     ]
     return [as_tensor([crop.image for crop in crops])], crops
@@ -40,10 +48,12 @@ def fixed_views(samples: list[Sample]) -> list[Sample]:
     views = [whole_view(view) for sample in samples for view in (sample, sample.mirrored())]
     for sample in samples:
         rng = np.random.default_rng(list(sample.name.encode()))
-        for index in range(3):
+        for index in range(5):
             drawn = rng.random() < 0.04
             view = (
-                at_cell_centres(flat_graphic(320, rng)) if drawn else random_crop(sample, 320, rng)
+                at_cell_centres(flat_graphic(320, rng))
+                if drawn
+                else random_crop(sample, 320, rng, MILD)
             )
             views.append(replace(view, name=f"{sample.name}-{index}"))
     return views
@@ -56,7 +66,7 @@ def cache_features(views: list[Sample], folder: Path) -> None:
     for view in tqdm(views, desc="features", mininterval=10):
         path = folder / f"{view.name}.pt"
         if not path.exists():
-            with torch.inference_mode():
+            with torch.inference_mode(), mixed_precision():
                 features = [one.half() for one in foundation(as_tensor([view.image]))]
             torch.save(features, path.with_suffix(".part"))
             path.with_suffix(".part").replace(path)

@@ -71,6 +71,15 @@ def fold_batch_norms(backbone: nn.Module) -> None:
             previous = child
 
 
+def keep_full_precision(backbone: nn.Module) -> None:
+    """PyTorch's bfloat16 gradients of wide or strided depthwise convolutions are very slow."""
+    for layer in backbone.modules():
+        depthwise = isinstance(layer, nn.Conv2d) and layer.groups > 1
+        if depthwise and (layer.kernel_size, layer.stride) != ((3, 3), (1, 1)):
+            layer.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
+            layer.forward = torch.autocast("cpu", enabled=False)(layer.forward)
+
+
 class FastNetwork(nn.Module):
     """A MobileNet under a pyramid decoder. Both sides of the input are multiples of 16."""
 
@@ -83,6 +92,7 @@ class FastNetwork(nn.Module):
         channels, widths = [16, 24, 40, 112], [16, 24, 48, 64]
         self.backbone = nn.ModuleList(stages)
         fold_batch_norms(self.backbone)
+        keep_full_precision(self.backbone)
         self.lateral = nn.ModuleList(
             nn.Conv2d(c, w, 1) for c, w in zip(channels, widths, strict=True)
         )

@@ -25,6 +25,12 @@ def as_tensor(arrays: list[np.ndarray]) -> Tensor:
     return torch.from_numpy(np.stack(arrays)).permute(0, 3, 1, 2).float()
 
 
+def mixed_precision() -> torch.autocast:
+    """Bfloat16 halves the time where the CPU has it, and quadruples it elsewhere."""
+    native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast("cpu", torch.bfloat16, enabled=native)
+
+
 def embedding_loss(embedding: Tensor, labels: np.ndarray) -> Tensor:
     """The distance d between two cells predicts, as logit 4 - 2d, how many people join them."""
     chosen = torch.randperm(embedding[0].numel())[:CELLS_COMPARED]
@@ -37,7 +43,7 @@ def embedding_loss(embedding: Tensor, labels: np.ndarray) -> Tensor:
 
 
 def losses(outputs: Outputs, samples: list[Sample]) -> Tensor:
-    boundary, support, embeddings = outputs
+    boundary, support, embeddings = (one.float() for one in outputs)
     targets = as_tensor([sample.targets for sample in samples])
     entropy = functional.binary_cross_entropy_with_logits
     pairs = [
@@ -74,7 +80,7 @@ def optimise(
         network.load_state_dict(state["network"])
         optimiser.load_state_dict(state["optimiser"])
         first = state["step"]
-    network.train()
+    network.to(memory_format=torch.channels_last).train()
     for step in trange(first, steps, desc=checkpoint.stem, mininterval=10):
         rng = np.random.default_rng([*checkpoint.stem.encode(), step])
         torch.manual_seed(int(rng.integers(2**31)))
@@ -83,7 +89,9 @@ def optimise(
             group["lr"] = group["peak"] * schedule
         inputs, samples = next_batch(rng)
         optimiser.zero_grad()
-        losses(network(*inputs), samples).sum().backward()
+        with mixed_precision():
+            outputs = network(*inputs)
+        losses(outputs, samples).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 0.5, foreach=True)
         optimiser.step()
         if (step + 1) % 500 == 0 or step + 1 == steps:

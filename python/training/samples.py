@@ -16,6 +16,16 @@ SUPPORT_RADIUS = 3
 
 
 @dataclass(frozen=True)
+class Distortion:
+    log_steps: tuple[float, float]  # Of the photo's pixels for each of the crop's.
+    turn_chance: float
+    stretch: float
+
+
+MILD, STRONG = Distortion((-0.3, 0.4), 0.2, 0.08), Distortion((-0.5, 0.6), 0.4, 0.15)
+
+
+@dataclass(frozen=True)
 class Sample:
     name: str
     image: NDArray[Any]  # (H, W, 3) RGB bytes.
@@ -82,13 +92,16 @@ def recolour(image: NDArray[Any], rng: np.random.Generator) -> NDArray[Any]:
     return cv2.LUT(cv2.transform(image, mix), curve.clip(0, 255).astype(np.uint8))
 
 
-def random_crop(sample: Sample, size: int, rng: np.random.Generator) -> Sample:
+def random_crop(
+    sample: Sample, size: int, rng: np.random.Generator, distortion: Distortion
+) -> Sample:
     """Scale, turn, flip and recolour a square. Labels come back at the embedding's stride."""
     height, width = sample.image.shape[:2]
-    step = np.exp(rng.uniform(-0.3, 0.4))
-    angle = rng.uniform(-np.pi, np.pi) if rng.random() < 0.2 else rng.normal(0, 0.15)
+    step = np.exp(rng.uniform(*distortion.log_steps))
+    turned = rng.random() < distortion.turn_chance
+    angle = rng.uniform(-np.pi, np.pi) if turned else rng.normal(0, 0.15)
     linear = step * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    linear = linear * [rng.choice([-1, 1]) * np.exp(rng.normal(0, 0.08)), 1]
+    linear = linear * [rng.choice([-1, 1]) * np.exp(rng.normal(0, distortion.stretch)), 1]
     margin = min(0.4 * step * size, min(height, width) / 2)
     centre = rng.uniform([margin, margin], [width - margin, height - margin])
     origin = centre - linear @ [size / 2, size / 2]

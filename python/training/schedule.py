@@ -43,7 +43,7 @@ def fit_best(head: BestHead, samples: list[Sample], checkpoint: Path, rate: floa
     views, features = fixed_views(samples), checkpoint.with_name("features")
     cache_features(views, features)
     batches = partial(feature_batch, views, features)
-    optimise(head, batches, steps=5000, rate=rate, decay=0.2, checkpoint=checkpoint)
+    optimise(head, batches, steps=8000, rate=rate, decay=0.2, checkpoint=checkpoint)
     export(head, checkpoint.with_suffix(".onnx"), Foundation())
 
 
@@ -53,11 +53,10 @@ def fit_fast(
     samples: list[Sample],
     checkpoint: Path,
     rate: float,
-    steps: int = 6000,
+    steps: int,
 ) -> None:
     features = checkpoint.with_name("features")
     batches = partial(crop_batch, [taught(sample, teacher, features) for sample in samples])
-    small.to(memory_format=torch.channels_last)
     optimise(small, batches, steps=steps, rate=rate, decay=0.05, checkpoint=checkpoint)
     export(small, checkpoint.with_suffix(".onnx"))
 
@@ -72,8 +71,8 @@ def fit_fold(
         teacher,
         train[1 - fold :: 2] + val,
         runs / f"fast-fold{fold}.pt",
-        2e-3,
-        steps=3500,
+        3e-3,
+        steps=6000,
     )
 
 
@@ -83,8 +82,9 @@ def train_networks(bsds: Path, runs: Path) -> None:
     torch.manual_seed(0)
     head, small = BestHead(), FastNetwork()
     # The shipped networks carry on from their siblings.
-    for suffix, samples, rate in [("-sibling", train, 2e-3), ("", train + val, 1.5e-3)]:
-        fit_best(head, samples, runs / f"best{suffix}.pt", rate)
-        fit_fast(small, head, samples, runs / f"fast{suffix}.pt", rate)
+    fit_best(head, train, runs / "best-sibling.pt", 2e-3)
+    fit_fast(small, head, train, runs / "fast-sibling.pt", 2e-3, steps=9000)
+    fit_best(head, train + val, runs / "best.pt", 1.5e-3)
+    fit_fast(small, head, train + val, runs / "fast.pt", 2.5e-3, steps=12000)
     for fold in (0, 1):
         fit_fold(head, train, val, runs, fold)

@@ -25,9 +25,9 @@ public:
         float on_flanks = 0;
         Border border =
             SharedEffort::measure(chain, [&](Point a, Point b, float strength, bool from_pixels) {
-                const bool on_crest = (boundary_at(a) >= boundary_beyond(a, b)) &
-                                      (boundary_at(b) >= boundary_beyond(b, a));
-                on_flanks += strength * static_cast<float>(!on_crest & !from_pixels);
+                const float above_neighbours = std::min(boundary_at(a) - boundary_beyond(a, b),
+                                                        boundary_at(b) - boundary_beyond(b, a));
+                on_flanks += strength * static_cast<float>(above_neighbours < 0 && !from_pixels);
             });
         border.strength -= weights_.flank_discount * on_flanks;
         return border;
