@@ -82,9 +82,9 @@ def fit_difficulty(bsds: Path, runs: Path, table: Path) -> None:
     measured = [
         boundary_features.boundary_features(one.image, detect(one.image)) for one, detect in pairs
     ]
-    rows = np.array([[one[name] for name in boundary_features.NAMES] for one in measured])
+    rows = np.array([[one[name] for name in boundary_features.DEFAULT] for one in measured])
     f = np.array([known[sample.name] for sample, _ in pairs])
-    fit_rows(rows, f, boundary_features.NAMES).save(DATA / "difficulty-default.json")
+    fit_rows(rows, f, boundary_features.DEFAULT).save(DATA / "difficulty-default.json")
 
 
 def ablate(bsds: Path, runs: Path) -> None:
