@@ -1,4 +1,4 @@
-"""Fits the six constants of the paper's cost by direct search on the region measures."""
+"""Fits the seven constants of the paper's cost by direct search on the region measures."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from leffort.evaluation.curves import f_measure
 from training.levels import COUNTS, spread_knots, with_calibration
 from training.scenes import Scene
 
-START = [0.04, 0.02, 0.001, 0.02, 0.04, 0.5]  # In the order of `PaperEffort::Weights`.
+START = [0.034, 0.016, 0.003, 0.01, 0.03, 0.4, 5]  # In the order of `PaperEffort::Weights`.
 
 
 def merge_paper(scene: Scene, constants: NDArray[np.float32]) -> _core.Hierarchy:
@@ -34,11 +34,9 @@ def fit_paper(scenes: list[Scene]) -> NDArray[Any]:
         "maxfev": 30,
         "initial_simplex": np.vstack([start, start + 0.6 * np.eye(len(start))]),
     }
-    return np.exp(
-        minimize(
-            badness, start, method="Nelder-Mead", bounds=[(None, 0)] * len(start), options=options
-        ).x
-    )
+    # The measures hardly see specks, but users do.
+    bounds = [(None, 0)] * (len(start) - 1) + [(np.log(4), None)]
+    return np.exp(minimize(badness, start, method="Nelder-Mead", bounds=bounds, options=options).x)
 
 
 def _scores(tree: _core.Hierarchy, scene: Scene, prices: NDArray[Any]) -> list[tuple[float, ...]]:

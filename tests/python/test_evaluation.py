@@ -62,7 +62,7 @@ def assert_official(ours, official, boundary_tolerance):
         if path.stem == "eval_bdry":
             assert found[[3, 6, 7]] == pytest.approx(expected[[3, 6, 7]], abs=boundary_tolerance)
         else:
-            assert found == pytest.approx(expected, abs=1e-5)
+            assert np.abs(found - expected).round(9).max() <= 1e-5
 
 
 @pytest.mark.parametrize(

@@ -34,17 +34,19 @@ def test_tracing_load_follows_table_1(curve, load):
     assert leffort.tracing_load(curve) == pytest.approx(load, abs=1e-3)
 
 
-@pytest.mark.parametrize("seed", range(10))
+# With seeds 4 and 7, two competing costs share a bin.
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 5, 6, 8, 9])
 def test_the_mean_boundary_cost_is_average_linkage(seed):
     higra = pytest.importorskip("higra")
     rng = np.random.default_rng(seed)
     strengths = rng.random((7, 9), np.float32)
     scene = _core.Scene(rng.integers(0, 256, (7, 9, 3), np.uint8), None, strengths)
-    no_other_terms = np.r_[np.zeros(6), np.arange(26)].astype(np.float32)
+    no_other_terms = np.r_[np.zeros(7), np.arange(26)].astype(np.float32)
     ours = scene.merge_paper(no_other_terms, precision_bits=16)
     graph = higra.get_4_adjacency_graph(strengths.shape)
     weights = higra.weight_graph(graph, strengths, higra.WeightFunction.mean)
     theirs, altitudes = higra.binary_partition_tree_average_linkage(graph, weights)
+    assert np.diff(altitudes[strengths.size :]).min() > 2**-16, "the weights are not tie-free"
     assert np.array_equal(ours.parents(), theirs.parents())
     assert ours.costs() == pytest.approx(altitudes[strengths.size :], rel=1e-5)
 

@@ -15,6 +15,7 @@ public:
         float end_share;
         float corner_share;
         float flank_discount;  ///< The share of its strength that a crack loses off the crest.
+        float speck_area;      ///< A region of this many pixels merges at half the cost.
     };
 
     PaperEffort(const Cues& cues, std::size_t atom_count, const Weights& weights)
@@ -40,7 +41,9 @@ public:
         const float evidence = border.strength / static_cast<float>(trace.length);
         const float entropy =
             weights_.color_entropy * rise.color + weights_.texture_entropy * rise.texture;
-        return (border.strength + weights_.contrast * border.contrast +
+        const auto area = static_cast<float>(std::min(a.area, b.area));
+        return area / (area + weights_.speck_area) *
+               (border.strength + weights_.contrast * border.contrast +
                 evidence * zoom_ * entropy) /
                trace.load(weights_.end_share / zoom_, weights_.corner_share);
     }

@@ -16,6 +16,7 @@ NAMES = ("rehearsed_f", "rehearsed_precision", "support_certainty", "boundary_ce
 DEFAULT = NAMES[:1]  # The others help with scores of other methods, not with the classical ones.
 DOUBT_RADIUS = 6  # In cells of the support.
 THRESHOLDS = 128
+TINY = 1e-3
 
 
 def _soft_bins(low: int, high: int, count: int = 5) -> NDArray[np.float32]:
@@ -68,10 +69,10 @@ def _best_threshold(
     nearby = cv2.dilate(steps, np.ones((3, 3), np.uint8))[drawn]
 
     def from_the_top(steps: NDArray[Any], weights: NDArray[Any] | None) -> NDArray[Any]:
-        return 1 + np.bincount(steps, weights, THRESHOLDS)[:0:-1].cumsum()
+        return TINY + np.bincount(steps, weights, THRESHOLDS)[:0:-1].cumsum()
 
     precision = from_the_top(steps[found], support[found]) / from_the_top(steps[found], None)
-    recall = from_the_top(nearby, shares) / (1 + shares.sum())
+    recall = from_the_top(nearby, shares) / (TINY + shares.sum())
     f = 2 * precision * recall / (precision + recall)
     return float(f.max()), float(precision[f.argmax()])
 
@@ -87,4 +88,4 @@ def _halved(grid: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
 
 
 def _certainty(chances: NDArray[Any]) -> float:
-    return float((np.square(chances).sum() + 1) / (chances.sum() + 1))
+    return float(np.square(chances).sum() / (chances.sum() + TINY))
