@@ -26,6 +26,7 @@ from common import (
     race,
     row,
     run,
+    seconds,
 )
 from leffort._detector import detector_for
 
@@ -71,16 +72,12 @@ def race_cpp(files: list[Path], images: list[Array]) -> None:
     with subprocess.Popen(
         program, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as child:
-
-        def in_cpp(index: int) -> None:
-            assert child.stdin and child.stdout
-            print(files[index], file=child.stdin, flush=True)
-            child.stdout.readline()
-
-        times = race(
-            {"C++": in_cpp, "Python": lambda index: ours()(images[index])},
-            [*range(len(files))] * 10,
-        )
+        assert child.stdin and child.stdout
+        turns = []
+        for file, image in [*zip(files, images, strict=True)] * 10:
+            print(file, file=child.stdin, flush=True)
+            turns.append((float(child.stdout.readline().split()[1]), seconds(ours(), image)))
+    times = dict(zip(("C++", "Python"), np.median(turns, axis=0), strict=True))
     compare("`fast` from C++", times, "C++", "Python")
 
 

@@ -18,8 +18,8 @@ namespace {
 Ort::SessionOptions session_options(int threads) {
     Ort::SessionOptions options;
     options.SetIntraOpNumThreads(thread_count(threads));
-    // Idle threads would otherwise spin on the cores that work out the other cues meanwhile.
-    options.AddConfigEntry("session.intra_op.allow_spinning", "0");
+    // Threads spin between layers, which is a fifth faster than sleeping, but never between photos.
+    options.AddConfigEntry("session.force_spinning_stop", "1");
     return options;
 }
 

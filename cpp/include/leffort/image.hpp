@@ -54,6 +54,10 @@ struct GridView {
 using MaskView = GridView<std::uint8_t>;   ///< Zero is outside.
 using LabelView = GridView<std::int32_t>;  ///< Zero belongs to no region.
 
+namespace detail {
+void prefer_huge_pages(void* memory, std::size_t bytes) noexcept;
+}
+
 /// Owned values in row-major order, `channels` for each pixel, with no padding. Move-only.
 template <class Value>
 class Grid {
@@ -61,7 +65,9 @@ public:
     Grid() = default;
     /// The values start uninitialised.
     Grid(int width, int height, int channels = 1)
-        : width_(width), height_(height), channels_(channels), values_(new Value[size()]) {}
+        : width_(width), height_(height), channels_(channels), values_(new Value[size()]) {
+        detail::prefer_huge_pages(data(), size() * sizeof(Value));
+    }
 
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }
