@@ -23,6 +23,13 @@ Ort::SessionOptions session_options(int threads) {
     return options;
 }
 
+/// Until it has freed one large block, glibc returns each photo's scratch memory to the kernel,
+/// and faulting it in again costs a twentieth of the call.
+void warm_the_heap() {
+    void* volatile block = ::operator new(std::size_t{8} << 20U);
+    ::operator delete(block);
+}
+
 Grid<float> to_grid(const Ort::Value& tensor) {
     const std::vector<std::int64_t> shape = tensor.GetTensorTypeAndShapeInfo().GetShape();
     Grid<float> grid(static_cast<int>(shape.at(1)), static_cast<int>(shape.at(0)),
@@ -44,6 +51,7 @@ struct Segmenter::Network {
             refuse("the model is not one of leffort's; pass your own as a BoundaryDetector");
         defaults.preset = name == "leffort-best" ? Preset::best : Preset::fast;
         defaults.threads = threads;
+        warm_the_heap();
     }
 
     BoundaryCues detect(RgbView tile) {
