@@ -43,8 +43,9 @@ std::vector<GridView<Value>> grid_views(const std::vector<Packed<Value>>& arrays
 
 template <class Sample>
 BasicRgbView<Sample> rgb_view(const Strided<Sample>& array) {
-    if (array.ndim() != 3 || array.shape(2) != 3)
+    if (array.ndim() != 3 || array.shape(2) != 3) {
         throw py::value_error("expected an array of shape (height, width, 3)");
+    }
     check_size(array.shape(1), array.shape(0));
     const auto stride = [&](int axis) {
         return array.strides(axis) / static_cast<py::ssize_t>(sizeof(Sample));
@@ -87,11 +88,13 @@ py::array_t<Value> to_rows(std::vector<Record> records) {
 }
 
 inline std::vector<Point> to_points(const Packed<std::int32_t>& array) {
-    if (array.ndim() != 2 || array.shape(1) != 2)
+    if (array.ndim() != 2 || array.shape(1) != 2) {
         throw py::value_error("expected points of shape (n, 2)");
+    }
     std::vector<Point> points(array.shape(0));
-    for (py::ssize_t index = 0; index < array.shape(0); ++index)
+    for (py::ssize_t index = 0; index < array.shape(0); ++index) {
         points[index] = {array.at(index, 0), array.at(index, 1)};
+    }
     return points;
 }
 

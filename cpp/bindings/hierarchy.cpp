@@ -46,8 +46,9 @@ void bind_hierarchy(py::module_& module) {
         .def("regions_at",
              [](const Hierarchy& self, int x, int y, int count) {
                  py::list masks;
-                 for (Mask& mask : without_gil([&] { return regions_at(self, {x, y}, count); }))
+                 for (Mask& mask : without_gil([&] { return regions_at(self, {x, y}, count); })) {
                      masks.append(to_numpy(std::move(mask)));
+                 }
                  return masks;
              })
         .def(

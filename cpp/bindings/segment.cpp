@@ -10,8 +10,9 @@ namespace {
 
 Grid<float> to_grid(py::handle object) {
     const auto array = py::cast<Packed<float>>(object);
-    if (array.ndim() < 2 || array.ndim() > 3)
+    if (array.ndim() < 2 || array.ndim() > 3) {
         throw py::value_error("a detector's output needs two or three dimensions");
+    }
     Grid<float> grid(static_cast<int>(array.shape(1)), static_cast<int>(array.shape(0)),
                      array.ndim() == 3 ? static_cast<int>(array.shape(2)) : 1);
     std::copy_n(array.data(), grid.size(), grid.data());

@@ -7,8 +7,9 @@
 #include "netpbm.hpp"
 
 int main(int count, char** arguments) try {
-    if (count < 3)
+    if (count < 3) {
         throw std::invalid_argument("usage: with_core PHOTO.ppm OUT.leffort [BOUNDARIES.pgm]");
+    }
     const leffort::RgbImage photo = read_netpbm(arguments[1], 3);
     if (count == 3) {
         leffort::save(leffort::segment(leffort::rgb_view(photo)), arguments[2]);

@@ -6,8 +6,9 @@
 #include "netpbm.hpp"
 
 int main(int count, char** arguments) try {
-    if (count < 3)
+    if (count < 3) {
         throw std::invalid_argument("usage: with_network PHOTO.ppm OUT.leffort [MODEL.onnx]");
+    }
     const leffort::RgbImage photo = read_netpbm(arguments[1], 3);
     const auto segmenter =
         count > 3 ? leffort::onnx::Segmenter(arguments[3]) : leffort::onnx::Segmenter();

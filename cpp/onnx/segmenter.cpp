@@ -18,7 +18,10 @@ namespace {
 Ort::SessionOptions session_options(int threads) {
     Ort::SessionOptions options;
     options.SetIntraOpNumThreads(thread_count(threads));
-    // Threads spin between layers, which is a fifth faster than sleeping, but never between photos.
+    // A brief spin between layers beats sleeping, but a long one starves busy machines.
+    constexpr bool can_limit_spin = ORT_API_VERSION >= 26;
+    options.AddConfigEntry("session.intra_op.allow_spinning", can_limit_spin ? "1" : "0");
+    options.AddConfigEntry("session.intra_op.spin_duration_us", "150");
     options.AddConfigEntry("session.force_spinning_stop", "1");
     return options;
 }
@@ -26,7 +29,7 @@ Ort::SessionOptions session_options(int threads) {
 /// Until it has freed one large block, glibc returns each photo's scratch memory to the kernel,
 /// and faulting it in again costs a twentieth of the call.
 void warm_the_heap() {
-    void* volatile block = ::operator new(std::size_t{8} << 20U);
+    void* volatile block = ::operator new (std::size_t{8} << 20U);
     ::operator delete(block);
 }
 
@@ -47,8 +50,9 @@ struct Segmenter::Network {
         const std::string name = session.GetModelMetadata()
                                      .GetGraphNameAllocated(Ort::AllocatorWithDefaultOptions())
                                      .get();
-        if (name != "leffort-fast" && name != "leffort-best")
+        if (name != "leffort-fast" && name != "leffort-best") {
             refuse("the model is not one of leffort's; pass your own as a BoundaryDetector");
+        }
         defaults.preset = name == "leffort-best" ? Preset::best : Preset::fast;
         defaults.threads = threads;
         warm_the_heap();
@@ -59,8 +63,9 @@ struct Segmenter::Network {
         Ort::Value input = Ort::Value::CreateTensor<std::uint8_t>(
             Ort::AllocatorWithDefaultOptions(), shape.data(), shape.size());
         auto* samples = input.GetTensorMutableData<std::uint8_t>();
-        for (int y = 0; y < tile.height; ++y)
+        for (int y = 0; y < tile.height; ++y) {
             samples = std::copy_n(tile.at(0, y), 3 * tile.width, samples);
+        }
         const std::array input_names{"image"};
         const std::array output_names{"boundary", "support", "embedding"};
         const auto outputs = session.Run(Ort::RunOptions(), input_names.data(), &input, 1,

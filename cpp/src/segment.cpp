@@ -21,15 +21,17 @@ RunImage make_atoms(const Cues& cues, const Options& options, const Workers& wor
     atoms = masked(atoms,
                    shrink_by_maximum(options.mask, {cues.width(), cues.height()}, workers).view());
     separate_pieces(atoms);
-    if (atoms.label_count == 0)
+    if (atoms.label_count == 0) {
         refuse("the mask is empty; it needs at least one pixel that is not 0");
+    }
     return atoms;
 }
 
 const fitted::Constants<GatedEffort>& constants_for(const Cues& cues, const BoundarySource& source,
                                                     Preset preset) {
-    if (!cues.detected.embedding.empty())
+    if (!cues.detected.embedding.empty()) {
         return preset == Preset::best ? fitted::best : fitted::fast;
+    }
     return source.is_set() ? fitted::callers_map : fitted::no_detector;
 }
 
@@ -52,8 +54,9 @@ Hierarchy run(RgbView image, const BoundarySource& source, const Options& option
 Photo::Photo(RgbView image, const Options& options, const Workers& workers) {
     check_size(image.width, image.height);
     if (image.data == nullptr) refuse("the image's data pointer is null");
-    if (options.mask.data != nullptr)
+    if (options.mask.data != nullptr) {
         check_same_size("the mask", options.mask, image.width, image.height);
+    }
     const Size size = working_size({image.width, image.height}, options.working_megapixels);
     if (options.preset == Preset::paper &&
         std::int64_t{size.width} * size.height > max_paper_pixels) {
@@ -71,8 +74,9 @@ Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset p
     Cues cues;
     workers.both(
         [&](const Workers& own) {
-            if (source.detector != nullptr)
+            if (source.detector != nullptr) {
                 cues.detected = detect_boundaries(working, *source.detector, preset, own);
+            }
         },
         [&](const Workers& own) {
             cues.lab = to_lab(working, own);

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib import NumpyVersion
 from numpy.typing import NDArray
 
 DATA = Path(__file__).parent / "data"
@@ -42,7 +43,10 @@ def open_session(model: Path, threads: int) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
-    # Threads spin between layers, which is a fifth faster than sleeping, but never between photos.
+    # A brief spin between layers beats sleeping, but a long one starves busy machines.
+    can_limit_spin = NumpyVersion(onnxruntime.__version__) >= "1.26.0"
+    options.add_session_config_entry("session.intra_op.allow_spinning", str(int(can_limit_spin)))
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "150")
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 

@@ -39,8 +39,9 @@ Tracing traced_from_pixels(const Labels& labels, std::int32_t a, std::int32_t b)
     for (int y = 0; y <= labels.height(); ++y) {
         for (int x = 0; x <= labels.width(); ++x) {
             for (Step step = 0; step < 4; ++step) {
-                if (label_at(left_of({x, y}, step)) != a || label_at(right_of({x, y}, step)) != b)
+                if (label_at(left_of({x, y}, step)) != a || label_at(right_of({x, y}, step)) != b) {
                     continue;
+                }
                 REQUIRE(leaving.emplace(std::pair(y, x), step).second);
                 reached[{y + step_y[step], x + step_x[step]}] = true;
             }

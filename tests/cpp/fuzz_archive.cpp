@@ -10,8 +10,9 @@
 namespace {
 
 void put(std::string& bytes, std::size_t place, std::uint64_t value, int size) {
-    for (int byte = 0; byte < size; ++byte)
+    for (int byte = 0; byte < size; ++byte) {
         bytes[place + byte] = static_cast<char>(value >> 8 * byte);
+    }
 }
 
 /// Whatever opens must then work without an exception.

@@ -16,8 +16,9 @@ std::vector<Merge> merge_naively(GraphFor<Effort>& graph, Effort& effort) {
         pending.emplace(graph.borders[border].cost, border);
     };
     for (std::int32_t border = 0; border < static_cast<std::int32_t>(graph.borders.size());
-         ++border)
+         ++border) {
         file(border);
+    }
     std::vector<Merge> merges;
     while (!pending.empty()) {
         const std::int32_t cheapest = pending.begin()->second;

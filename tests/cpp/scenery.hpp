@@ -25,8 +25,9 @@ inline RgbImage discs(int width, int height, int noise, Random& random) {
         const auto color = random();
         for (int y = 0; y < height; ++y) {
             for (int sample = 0; sample < 3 * width; ++sample) {
-                if (std::hypot(sample / 3 - across, y - down) < radius)
+                if (std::hypot(sample / 3 - across, y - down) < radius) {
                     image.row(y)[sample] = static_cast<std::uint8_t>(color >> 8 * (sample % 3));
+                }
             }
         }
     }

@@ -53,8 +53,9 @@ TEST_CASE("cuts are exact, connected and nested for any size, source, mask and w
         const RgbImage image = discs(width, height, trial % 3 * 20, random),
                        blots = discs(width, height, trial % 5 == 0, random);
         Grid<std::uint8_t> mask(width, height);
-        for (std::size_t pixel = 0; pixel < mask.size(); ++pixel)
+        for (std::size_t pixel = 0; pixel < mask.size(); ++pixel) {
             mask.data()[pixel] = pixel == 0 || blots.data()[3 * pixel] % 3 != 1;
+        }
         Options options;
         options.preset = static_cast<Preset>(between(random, 0, 2));
         if (between(random, 0, 1) == 1) options.mask = mask.view();

@@ -26,8 +26,9 @@ constexpr Layer layers[] = {
 
 LEFFORT_CLONES bool all_within(const float* values, std::ptrdiff_t count, float low, float high) {
     int outside = 0;
-    for (std::ptrdiff_t i = 0; i < count; ++i)
+    for (std::ptrdiff_t i = 0; i < count; ++i) {
         outside |= !(values[i] >= low) | !(values[i] <= high);
+    }
     return outside == 0;
 }
 
@@ -95,14 +96,16 @@ void blend(const Layer& layer, const Grid<float>& tile, const Stretches& columns
         return (static_cast<float>(cell) + 0.5F) * static_cast<float>(layer.stride);
     };
     std::vector<float> weights(tile.row_stride());
-    for (int i = 0; i < tile.row_stride(); ++i)
+    for (int i = 0; i < tile.row_stride(); ++i) {
         weights[i] = columns.weight(column, center(i / layer.channels));
+    }
     for (int y = 0; y < tile.height(); ++y) {
         const float row_weight = rows.weight(row, center(y));
         float* target = whole.row(rows.start(row) / layer.stride + y) +
                         std::ptrdiff_t{columns.start(column) / layer.stride} * layer.channels;
-        for (int i = 0; i < tile.row_stride(); ++i)
+        for (int i = 0; i < tile.row_stride(); ++i) {
             target[i] += row_weight * weights[i] * tile.row(y)[i];
+        }
     }
 }
 

@@ -167,8 +167,9 @@ template <class Convert>
 void for_chunks(int width, int height, const Workers& workers, const Convert& convert) {
     workers.for_rows(width, height, [&](int first, int last) {
         const int end = last * width;
-        for (int start = first * width; start < end; start += chunk)
+        for (int start = first * width; start < end; start += chunk) {
             convert(start, std::min(chunk, end - start));
+        }
     });
 }
 

@@ -9,8 +9,9 @@ namespace {
 LEFFORT_CLONES void smooth_row(const float* above, const float* middle, const float* below,
                                int width, float* __restrict result) {
     const auto column = [&](int x) { return above[x] + below[x] + 2 * middle[x]; };
-    for (int x = 0; x < width; ++x)
+    for (int x = 0; x < width; ++x) {
         result[x] = (column(x - 1) + column(x + 1) + 2 * column(x)) / 16;
+    }
 }
 
 }  // namespace

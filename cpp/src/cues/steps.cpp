@@ -50,9 +50,10 @@ StepZones::StepZones(const LabImage& lab, const Workers& workers) {
             for (int y = row * block; y < std::min(height, (row + 1) * block); ++y) {
                 count_cracks(lab[0].row(y), lab[1].row(y), lab[2].row(y), width - 1, 1,
                              columns.data());
-                if (y + 1 < height)
+                if (y + 1 < height) {
                     count_cracks(lab[0].row(y), lab[1].row(y), lab[2].row(y), width, width,
                                  columns.data());
+                }
             }
             const std::uint32_t* column = columns.data();
             for (int x = 0; x < counts.width(); ++x, column += block) {

@@ -47,22 +47,25 @@ std::array<std::int64_t, 18> pattern_counts(GridView<std::uint8_t> gray) {
     Grid<float> values(gray.width, gray.height);
     for (int y = 0; y < gray.height; ++y) std::copy_n(gray.row(y), gray.width, values.row(y));
     std::array<Neighbour, 16> neighbours{};
-    for (int index = 0; index < 16; ++index)
+    for (int index = 0; index < 16; ++index) {
         neighbours[index] = neighbour_at(index, values.row_stride());
+    }
 
     std::vector<std::int32_t> seen(1 << 16);
     std::vector<std::uint32_t> patterns(std::max(gray.width - 4, 0));
     for (int y = 2; y < gray.height - 2 && !patterns.empty(); ++y) {
-        for (const Neighbour& taps : neighbours)
+        for (const Neighbour& taps : neighbours) {
             add_bit(values.row(y) + 2, gray.width - 4, taps, patterns.data());
+        }
         for (const std::uint32_t pattern : patterns) ++seen[pattern & 0xffffU];
     }
     std::array<std::int64_t, 18> counts{};
     counts[17] = static_cast<std::int64_t>(patterns.size()) * std::max(gray.height - 4, 0);
     for (int ones = 0; ones <= 16; ++ones) {  // A uniform pattern is one run of ones, turned.
         const std::uint32_t run = (1U << ones) - 1;
-        for (int turn = 0; turn < (ones % 16 == 0 ? 1 : 16); ++turn)
+        for (int turn = 0; turn < (ones % 16 == 0 ? 1 : 16); ++turn) {
             counts[ones] += seen[(run << turn | run >> (16 - turn)) & 0xffffU];
+        }
         counts[17] -= counts[ones];
     }
     return counts;
@@ -79,8 +82,9 @@ LogGradient log_gradient(GridView<std::uint8_t> gray) {
             const double gradient = logs[row[x + 1]] + logs[below[x]] - 2 * logs[row[x]];
             sum += gradient;
             squares += gradient * gradient;
-            if (const double bin = 10 * gradient + 80.5; bin >= 0 && bin < 161)
+            if (const double bin = 10 * gradient + 80.5; bin >= 0 && bin < 161) {
                 ++result.counts[static_cast<int>(bin)];
+            }
         }
     }
     const double count = std::max(1.0, (gray.width - 1.0) * (gray.height - 1.0));

@@ -39,9 +39,10 @@ CurveStore::Handle CurveStore::add(const Chain& chain) {
         curve.inward[1] |= std::uint64_t{reversed(chain.steps[chain.length - 1 - index])}
                            << 2 * index;
     }
-    if (curve.is_long())
+    if (curve.is_long()) {
         curve.corners =
             static_cast<float>(corner_weight(chain.steps, chain.length, chain.start == chain.end));
+    }
     return store(curve);
 }
 
@@ -84,8 +85,9 @@ void CurveStore::append(Curve& curve, const Curve& tail) {
     curve.inward[1] = from_far_end;
     curve.ends[1] = tail.ends[1];
     curve.length += tail.length;
-    if (curve.ends[0] == curve.ends[1] && curve.is_long())
+    if (curve.ends[0] == curve.ends[1] && curve.is_long()) {
         curve.corners += joint_corners(curve, curve);
+    }
 }
 
 CurveStore::Handle CurveStore::store(const Curve& curve) {

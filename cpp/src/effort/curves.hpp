@@ -50,9 +50,10 @@ public:
             total.length += curve.length;
             total.curves += 1;
             total.ends += curve.ends[0] == curve.ends[1] ? 0 : 2;
-            if (curve.is_long())
+            if (curve.is_long()) {
                 total.corners +=
                     std::max(curve.corners, 0.0F) * corner_gate(static_cast<float>(curve.length));
+            }
         }
         return total;
     }

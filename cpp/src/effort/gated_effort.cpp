@@ -23,8 +23,9 @@ LEFFORT_CLONES void open_gates(const float* inputs, const float* hidden_layer,
     }
     for (int term = 0; term < 8; ++term) sums[term] = output_layer[0][term];
     for (int unit = 0; unit < hidden; ++unit) {
-        for (int term = 0; term < 8; ++term)
+        for (int term = 0; term < 8; ++term) {
             sums[term] += units[unit] * output_layer[unit + 1][term];
+        }
     }
     for (int term = 0; term < 8; ++term) gates[term] = fast_exp(sums[term]);
 }
@@ -61,8 +62,9 @@ void GatedEffort::add_run(Region& region, std::int64_t final_area, int y, int x,
     auto sums = region.embedding;
     std::uint64_t packed = 0;  // Three sums at once.
     const auto unpack = [&] {
-        for (int channel = 0; channel < 3; ++channel)
+        for (int channel = 0; channel < 3; ++channel) {
             region.lab[channel] += static_cast<float>(packed >> 20 * channel & 0xfffffU);
+        }
         packed = 0;
     };
     while (x < end_x) {
@@ -70,11 +72,13 @@ void GatedEffort::add_run(Region& region, std::int64_t final_area, int y, int x,
         const int cell_end = std::min(end_x, (cell + 1) * stride);
         if (!embedding.empty()) {
             const float* vector = embedding.row(y / stride) + std::ptrdiff_t{cell} * embedding_size;
-            for (int i = 0; i < embedding_size; ++i)
+            for (int i = 0; i < embedding_size; ++i) {
                 sums[i] += static_cast<float>(cell_end - x) * vector[i];
+            }
         }
-        for (; x < cell_end; ++x)
+        for (; x < cell_end; ++x) {
             packed += lightness[x] | std::uint64_t{a[x]} << 20U | std::uint64_t{b[x]} << 40U;
+        }
         if (x % 2048 == 0) unpack();
     }
     unpack();

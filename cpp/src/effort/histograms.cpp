@@ -5,8 +5,9 @@ namespace leffort {
 WordHistograms::WordHistograms(std::size_t expected_slots) {
     counts_.reserve(expected_slots + 1);
     counts_.emplace_back().fill(1);
-    for (int n = 1; n < tabulated; ++n)
+    for (int n = 1; n < tabulated; ++n) {
         n_log_n_[n] = static_cast<float>(n) * fast_log(static_cast<float>(n));
+    }
 }
 
 void WordHistograms::add(Region& region, std::int64_t final_area, const std::uint8_t* colors,
@@ -23,8 +24,9 @@ void WordHistograms::add(Region& region, std::int64_t final_area, const std::uin
             ++counts[color_word_count + textures[i]];
         }
         if (region.area + count == final_area) {
-            for (int word = 0; word < word_count; ++word)
+            for (int word = 0; word < word_count; ++word) {
                 words |= std::uint64_t{counts[word] != 0} << word;
+            }
         }
     }
     region.words = words;

@@ -40,8 +40,9 @@ std::vector<std::int32_t> spread_difference(const std::vector<std::int32_t>& fro
     std::set_difference(from.begin(), from.end(), without.begin(), without.end(),
                         std::back_inserter(difference));
     for (const std::size_t phase : {0, 4, 2, 6, 1, 5, 3}) {
-        for (std::size_t index = phase; index < difference.size(); index += 7)
+        for (std::size_t index = phase; index < difference.size(); index += 7) {
             spread.push_back(difference[index]);
+        }
     }
     return spread;
 }
@@ -51,8 +52,9 @@ std::vector<std::int32_t> spread_difference(const std::vector<std::int32_t>& fro
 BoundaryScorer::BoundaryScorer(const std::vector<MaskView>& annotators, double radius) {
     constexpr double largest_radius = 500;
     if (annotators.empty()) refuse("at least one annotator is needed");
-    if (!(radius >= 0 && radius <= largest_radius))
+    if (!(radius >= 0 && radius <= largest_radius)) {
         refuse("the matching radius must be 0 to ", largest_radius, " pixels, not ", radius);
+    }
     width_ = annotators[0].width;
     height_ = annotators[0].height;
     margin_ = static_cast<int>(radius) + 1;

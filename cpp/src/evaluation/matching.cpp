@@ -30,9 +30,10 @@ std::vector<Reach> reaches_within(double radius, int stride) {
     for (int y = -most; y <= most; ++y) {
         for (int x = -most; x <= most; ++x) {
             const double distance = std::sqrt(1.0 * x * x + 1.0 * y * y);
-            if (distance <= radius)
+            if (distance <= radius) {
                 reaches.push_back(
                     {y * stride + x, static_cast<std::int32_t>(std::lround(100 * distance))});
+            }
         }
     }
     return reaches;
@@ -94,8 +95,9 @@ void Matching::remove(std::int32_t pixel) {
 std::int64_t Matching::total_cost() const {
     std::int64_t total = 0;
     for (std::size_t human = 0; human < human_count_; ++human) {
-        for (const Edge& edge : nodes_[human].edges)
+        for (const Edge& edge : nodes_[human].edges) {
             total += edge.node == nodes_[human].partner ? edge.cost : 0;
+        }
     }
     return total;
 }
@@ -105,8 +107,9 @@ std::int64_t Matching::total_cost() const {
 void Matching::settle(std::int32_t start) {
     Node* const nodes = nodes_.data();
     std::int64_t start_price = nodes[start].ceiling;
-    for (const Edge& edge : nodes[start].edges)
+    for (const Edge& edge : nodes[start].edges) {
         start_price = std::min(start_price, scaled(edge.cost) - nodes[edge.node].price);
+    }
     nodes[start].price = start_price;
 
     std::int64_t best = nodes[start].ceiling - start_price;

@@ -35,8 +35,9 @@ double n_log_n(double n) { return n > 1 ? n * std::log2(n) : 0; }
 std::vector<RegionScorer::Extent> RegionScorer::extents_of(LabelView labels) {
     std::vector<Extent> extents;
     for_each_run(to_runs(labels), [&](int y, int x, int end_x, std::int32_t label) {
-        if (label < 0 || label > labels.width * labels.height)
+        if (label < 0 || label > labels.width * labels.height) {
             refuse("label ", label, " is out of range");
+        }
         if (label >= static_cast<std::int32_t>(extents.size())) extents.resize(label + 1);
         extents[label].area += end_x - x;
         extents[label].first_pixel =
@@ -94,16 +95,18 @@ RegionScorer::RegionScorer(LabelView atoms, const std::vector<LabelView>& annota
             }
         });
         for (std::size_t human = 0; human < extents.size(); ++human) {
-            if (extents[human].area > 0)
+            if (extents[human].area > 0) {
                 humans_.push_back({static_cast<double>(extents[human].area), candidates[human],
                                    std::move(overlaps[human])});
+            }
         }
     }
 }
 
 RegionScores RegionScorer::score(const std::vector<std::int32_t>& region_of) const {
-    if (region_of.size() != atoms_.size())
+    if (region_of.size() != atoms_.size()) {
         refuse("expected a region for each of ", atoms_.size(), " atoms");
+    }
     std::vector<Extent> regions;
     for (std::size_t atom = 0; atom < atoms_.size(); ++atom) {
         const auto region = static_cast<std::size_t>(region_of[atom]);

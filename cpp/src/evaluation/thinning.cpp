@@ -40,8 +40,9 @@ void thin(std::vector<std::int32_t>& pixels, std::uint8_t* canvas, int stride) {
         std::size_t doomed_count = 0, active_count = 0;
         for (const std::int32_t pixel : active) {
             unsigned ring = 0;
-            for (int bit = 0; bit < 8; ++bit)
+            for (int bit = 0; bit < 8; ++bit) {
                 ring |= (canvas[pixel + ring_offsets[bit]] & 1U) << bit;
+            }
             const bool goes = (deletes[ring] >> pass & 1) != 0;
             canvas[pixel] = deletes[ring] == 0 ? settled : 1;
             doomed[doomed_count] = active[active_count] = pixel;

@@ -18,8 +18,9 @@ inline std::uint8_t corner_code(std::int32_t north_west, std::int32_t north_east
 LEFFORT_CLONES void code_row(const std::int32_t* above, const std::int32_t* below, int width,
                              std::uint8_t* __restrict corners) {
     corners[0] = corner_code(0, above[0], 0, below[0]);
-    for (int x = 1; x < width; ++x)
+    for (int x = 1; x < width; ++x) {
         corners[x] = corner_code(above[x - 1], above[x], below[x - 1], below[x]);
+    }
     corners[width] = corner_code(above[width - 1], 0, below[width - 1], 0);
 }
 
@@ -35,8 +36,9 @@ ChainTracer::ChainTracer(LabelView labels, const Workers& workers)
         return y < 0 || y == labels.height ? outside.data() : labels.row(y);
     };
     workers.for_rows(labels.width, corners_.height(), [&](int first, int last) {
-        for (int y = first; y < last; ++y)
+        for (int y = first; y < last; ++y) {
             code_row(row(y - 1), row(y), labels.width, corners_.row(y));
+        }
     });
     for (const int y : {0, labels.height}) {
         for (const int x : {0, labels.width}) corners_.row(y)[x] |= junction;

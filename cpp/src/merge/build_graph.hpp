@@ -37,8 +37,9 @@ template <class Effort>
                 if (label != 0) effort.add_run(described[label], areas[label], y, x, end_x);
             });
         });
-    for (std::size_t region = 0; region < described.size(); ++region)
+    for (std::size_t region = 0; region < described.size(); ++region) {
         graph.regions[region].data = described[region];
+    }
     for (const auto& border : graph.borders) {
         effort.introduce(graph.regions[border.regions[0]].data,
                          graph.regions[border.regions[1]].data, border.data);

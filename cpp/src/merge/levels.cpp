@@ -14,8 +14,9 @@ float level_of(float score, const Calibration& calibration) {
         (Calibration::last_level - Calibration::first_level) / (Calibration::knot_count - 1);
     // The tails keep every level above 0 and under 0.99.
     if (score <= knots.front()) return Calibration::first_level / (1 + knots.front() - score);
-    if (score >= knots.back())
+    if (score >= knots.back()) {
         return 0.989F - (0.989F - Calibration::last_level) / (1 + score - knots.back());
+    }
     const auto upper = std::upper_bound(knots.begin(), knots.end(), score);
     const float along =
         static_cast<float>(upper - 1 - knots.begin()) + (score - upper[-1]) / (*upper - upper[-1]);

@@ -39,11 +39,14 @@ template <class Effort>
     const auto count = static_cast<std::int32_t>(graph.borders.size());
     constexpr std::int32_t batch = 512;
     workers.for_each(cells_covering(count, batch), [&](int job) {
-        for (std::int32_t index = job * batch; index < std::min(count, (job + 1) * batch); ++index)
+        for (std::int32_t index = job * batch; index < std::min(count, (job + 1) * batch);
+             ++index) {
             price(graph, effort, index);
+        }
     });
-    for (std::int32_t index = 0; index < count; ++index)
+    for (std::int32_t index = 0; index < count; ++index) {
         table.file(table.bin_of(graph.borders[index].cost), index);
+    }
 
     std::uint32_t visits = 0;
     std::vector<Merge> merges;

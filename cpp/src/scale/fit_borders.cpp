@@ -31,10 +31,12 @@ public:
            const std::array<const std::uint8_t*, 4>& colors, float down)
         : atoms_(atoms) {
         for (int voter = 0; voter < 4; ++voter) {
-            for (int channel = 0; channel < 3; ++channel)
+            for (int channel = 0; channel < 3; ++channel) {
                 colors_[channel][voter] = colors[voter][channel];
-            for (int other = 0; other < 4; ++other)
+            }
+            for (int other = 0; other < 4; ++other) {
                 agrees_[voter][other] = atoms[voter] == atoms[other] ? 1.0F : 0.0F;
+            }
             nearness_[voter] =
                 atoms[voter] == 0 ? 0 : (voter < 2 ? 1 - down : down) + least_nearness;
         }
@@ -55,8 +57,9 @@ public:
                 nearness_[voter] * (at_left[voter] + slope[voter] * across) / (unlike * unlike);
         }
         for (int voter = 0; voter < 4; ++voter) {
-            for (int other = 0; other < 4; ++other)
+            for (int other = 0; other < 4; ++other) {
                 totals[other] += votes[voter] * agrees_[voter][other];
+            }
         }
         const int top = totals[1] > totals[0] ? 1 : 0, bottom = totals[3] > totals[2] ? 3 : 2;
         return atoms_[totals[bottom] > totals[top] ? bottom : top];
@@ -80,8 +83,9 @@ RunImage fit_borders(const RunImage& atoms, const RgbImage& working, RgbView pho
     std::vector<Between> columns;
     std::vector<int> square_ends(cells.width());
     columns.reserve(photo.width);
-    for (int x = 0; x < photo.width; ++x)
+    for (int x = 0; x < photo.width; ++x) {
         square_ends[columns.emplace_back(x, photo.width, cells.width()).before] = x + 1;
+    }
 
     std::vector<std::vector<Run>> bands(photo.height);  // Indexed by their first row.
     workers.for_rows(photo.width, photo.height, [&](int first, int last) {

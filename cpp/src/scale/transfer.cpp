@@ -57,8 +57,9 @@ std::vector<std::int32_t> absorb_strays(RunImage& image, const MergeTimes& times
     const std::vector<std::int32_t> numbers = groups.numbered();
     image = relabel(image, numbers);
     std::vector<std::int32_t> remaining(image.label_count + 1);
-    for (auto piece = static_cast<std::int32_t>(numbers.size()) - 1; piece > 0; --piece)
+    for (auto piece = static_cast<std::int32_t>(numbers.size()) - 1; piece > 0; --piece) {
         remaining[numbers[piece]] = atom_of[piece];
+    }
     return remaining;
 }
 
@@ -85,8 +86,9 @@ Hierarchy transfer(const Hierarchy& source, RunImage redrawn, MaskView mask,
     for (const TimedContact& contact : timed_contacts(redrawn, atom_of, times)) {
         const auto [kept, gone] = regions.unite(contact.first, contact.second);
         const Merge& price = prices[contact.step + 1];
-        if (kept != gone)
+        if (kept != gone) {
             merges.push_back({contact.first, contact.second, price.cost, price.level});
+        }
     }
     return {std::move(redrawn), std::move(merges), source.default_level()};
 }

@@ -41,8 +41,9 @@ const std::uint8_t* packed_row(RgbView image, int y, std::uint8_t* spare) {
     if (image.pixel_stride == 3 && image.channel_stride == 1) return pixel;
     std::uint8_t* target = spare;
     for (int x = 0; x < image.width; ++x) {
-        for (int channel = 0; channel < 3; ++channel)
+        for (int channel = 0; channel < 3; ++channel) {
             *target++ = pixel[x * image.pixel_stride + channel * image.channel_stride];
+        }
     }
     return spare;
 }
@@ -95,12 +96,14 @@ RgbImage shrink_photo(RgbView image, Size size, const Workers& workers) {
                 for (const Span& span : columns) {
                     float totals[3] = {};
                     for (int x = span.first; x <= span.last; ++x) {
-                        for (int channel = 0; channel < 3; ++channel)
+                        for (int channel = 0; channel < 3; ++channel) {
                             totals[channel] += span.share(x) * sums[3 * x + channel];
+                        }
                     }
-                    for (const float total : totals)
+                    for (const float total : totals) {
                         *target++ =
                             static_cast<std::uint8_t>(std::min(total * per_pixel + 0.5F, 255.0F));
+                    }
                 }
             }
         });
@@ -121,8 +124,9 @@ Grid<Value> shrink_by_maximum(GridView<Value> grid, Size size, const Workers& wo
         const int row = cell_of(y, grid.height, size.height);
         if (y + 1 < grid.height && cell_of(y + 1, grid.height, size.height) == row) continue;
         Value* cells = result.row(row);
-        for (int x = 0; x < grid.width; ++x)
+        for (int x = 0; x < grid.width; ++x) {
             cells[columns[x]] = std::max(cells[columns[x]], std::exchange(tallest[x], Value{}));
+        }
     }
     return result;
 }

@@ -62,9 +62,10 @@ RunImage checked_runs(LabelView labels) {
     RunImage image = to_runs(labels);
     const int largest = std::max(labels.width * labels.height, 65'535);
     for (const Run& run : image.runs) {
-        if (run.label < 0 || run.label > largest)
+        if (run.label < 0 || run.label > largest) {
             refuse("labels must lie in 0..", largest, ", but one is ", run.label,
                    "; renumber them");
+        }
     }
     return image;
 }

@@ -78,8 +78,9 @@ private:
 };
 
 std::string_view checked_body(std::string_view bytes) {
-    if (bytes.substr(0, magic.size()) != magic.substr(0, bytes.size()))
+    if (bytes.substr(0, magic.size()) != magic.substr(0, bytes.size())) {
         refuse("not a .leffort file");
+    }
     if (bytes.size() < header_size + checksum_size) refuse("the file is truncated; copy it again");
     Reader header(bytes.substr(magic.size()));
     if (const std::uint64_t found = header.fixed(4); found > version) {
@@ -87,8 +88,9 @@ std::string_view checked_body(std::string_view bytes) {
                version, "; upgrade leffort");
     }
     const std::uint64_t length = header.fixed(8);
-    if (bytes.size() < length)
+    if (bytes.size() < length) {
         refuse("the file is truncated to ", bytes.size(), " of ", length, " bytes; copy it again");
+    }
     const std::string_view summed = bytes.substr(0, bytes.size() - checksum_size);
     if (bytes.size() != length ||
         Reader(bytes.substr(summed.size())).fixed(checksum_size) != crc32(summed)) {

@@ -18,8 +18,9 @@ inline std::uint32_t crc32(std::string_view bytes) {
         return remainders;
     }();
     std::uint32_t sum = ~0U;
-    for (const char byte : bytes)
+    for (const char byte : bytes) {
         sum = sum >> 8U ^ table[(sum ^ static_cast<std::uint8_t>(byte)) & 0xffU];
+    }
     return ~sum;
 }
 

@@ -45,9 +45,10 @@ Labels Hierarchy::cut_to_count(std::int64_t count) const {
     }
     if (count <= atom_count()) return cut_after(atom_count() - count, 0);
     const std::int64_t pixels = std::int64_t{width()} * height() - atom_areas()[0];
-    if (count > pixels)
+    if (count > pixels) {
         refuse("the number of regions must be at most ", pixels, ", one for each pixel, not ",
                count);
+    }
     return subdivide(atoms_, static_cast<int>(count));
 }
 

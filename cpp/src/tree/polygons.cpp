@@ -29,8 +29,9 @@ Arc turning_points(const Chain& chain) {
     Point corner = chain.start;
     for (int index = 0; index < chain.length; ++index) {
         corner = moved(corner, chain.steps[index]);
-        if (index + 1 == chain.length || chain.steps[index + 1] != chain.steps[index])
+        if (index + 1 == chain.length || chain.steps[index + 1] != chain.steps[index]) {
             arc.push_back(corner);
+        }
     }
     return arc;
 }
@@ -41,23 +42,26 @@ Side& next_side(std::vector<Side>& sides, const Side& side, Point corner) {
         const std::int64_t wanted = departure(corner, step);
         const auto found = std::partition_point(
             sides.begin(), sides.end(), [&](const Side& one) { return one.departure < wanted; });
-        if (found != sides.end() && found->departure == wanted && found->label == side.label)
+        if (found != sides.end() && found->departure == wanted && found->label == side.label) {
             return *found;
+        }
     }
 }
 
 bool is_outline(const Ring& ring) {
     std::int64_t area = 0;
-    for (std::size_t index = 1; index < ring.size(); ++index)
+    for (std::size_t index = 1; index < ring.size(); ++index) {
         area += cross(ring[0], ring[index - 1], ring[index]);
+    }
     return area > 0;
 }
 
 }  // namespace
 
 std::vector<Polygon> polygons(LabelView labels, double tolerance) {
-    if (!(tolerance >= 0) || std::isinf(tolerance))
+    if (!(tolerance >= 0) || std::isinf(tolerance)) {
         refuse("the tolerance must be 0 or more pixels, not ", tolerance);
+    }
     std::vector<Polygon> shapes(checked_runs(labels).label_count);
     std::vector<Arc> arcs;
     std::vector<Side> sides;
@@ -65,11 +69,13 @@ std::vector<Polygon> polygons(LabelView labels, double tolerance) {
     ChainTracer(labels, workers).for_each([&](const Chain& chain) {
         const auto arc = static_cast<std::int32_t>(arcs.size());
         const Step first = chain.steps[0], last = chain.steps[chain.length - 1];
-        if (chain.right != 0)
+        if (chain.right != 0) {
             sides.push_back({departure(chain.start, first), chain.right, arc, false, last});
-        if (chain.left != 0)
+        }
+        if (chain.left != 0) {
             sides.push_back(
                 {departure(chain.end, reversed(last)), chain.left, arc, true, reversed(first)});
+        }
         arcs.push_back(turning_points(chain));
     });
     std::sort(sides.begin(), sides.end(),
@@ -88,9 +94,10 @@ std::vector<Polygon> polygons(LabelView labels, double tolerance) {
         }
         Polygon& shape = shapes[first.label - 1];
         const bool outline = is_outline(ring);
-        if (outline && shape.label != 0)
+        if (outline && shape.label != 0) {
             refuse("the label ", first.label,
                    " is in several pieces; give each piece its own label");
+        }
         if (outline) shape.label = first.label;
         shape.rings.insert(outline ? shape.rings.begin() : shape.rings.end(), std::move(ring));
     }

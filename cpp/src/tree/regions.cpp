@@ -25,11 +25,13 @@ std::vector<Region> measure_regions(LabelView labels, RgbView image) {
         if (image.data == nullptr) return;
         std::array<std::int64_t, 3> sums{};
         for (; x < end_x; ++x) {
-            for (int channel = 0; channel < 3; ++channel)
+            for (int channel = 0; channel < 3; ++channel) {
                 sums[channel] += image.at(x, y)[channel * image.channel_stride];
+            }
         }
-        for (int channel = 0; channel < 3; ++channel)
+        for (int channel = 0; channel < 3; ++channel) {
             region.mean_color[channel] += static_cast<double>(sums[channel]);
+        }
     });
     for (Region& region : regions) {
         const auto area = static_cast<double>(std::max<std::int64_t>(region.area, 1));

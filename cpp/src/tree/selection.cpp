@@ -32,8 +32,9 @@ void share_out(const Labels& atoms, std::vector<std::int32_t> queue, Mask& marks
     for (std::size_t head = 0; head < queue.size(); ++head) {
         const std::int32_t pixel = queue[head];
         const auto reach = [&](bool exists, std::int32_t other) {
-            if (!exists || marks.data()[other] != 0 || atoms.data()[other] != atoms.data()[pixel])
+            if (!exists || marks.data()[other] != 0 || atoms.data()[other] != atoms.data()[pixel]) {
                 return;
+            }
             marks.data()[other] = marks.data()[pixel];
             queue.push_back(other);
         };
@@ -78,8 +79,9 @@ std::vector<Mask> regions_at(const Hierarchy& hierarchy, Point pixel, int count)
                    5 * std::min(areas[node], areas[other]);
         };
         if (static_cast<int>(chosen.size()) < count &&
-            std::none_of(chosen.begin(), chosen.end(), alike))
+            std::none_of(chosen.begin(), chosen.end(), alike)) {
             chosen.push_back(node);
+        }
     }
     std::sort(chosen.begin(), chosen.end());
 
@@ -88,8 +90,9 @@ std::vector<Mask> regions_at(const Hierarchy& hierarchy, Point pixel, int count)
         std::vector<std::uint8_t> below(parents.size() +
                                         1);  // By node + 1, and so by an atom's label.
         below[top + 1] = 1;
-        for (std::int32_t node = top - 1; node >= 0; --node)
+        for (std::int32_t node = top - 1; node >= 0; --node) {
             below[node + 1] = below[parents[node] + 1];
+        }
         masks.push_back(paint_mask(atoms, below));
     }
     return masks;
@@ -107,9 +110,10 @@ Mask select(const Hierarchy& hierarchy, const std::vector<Point>& positive,
     for (const std::uint8_t kind : {inside, outside}) {
         for (const Point pixel : kind == inside ? positive : negative) {
             const auto index = static_cast<std::int32_t>(raster_index(hierarchy.atoms(), pixel));
-            if ((marks.data()[index] |= kind) == contested)
+            if ((marks.data()[index] |= kind) == contested) {
                 refuse("the point x=", pixel.x, ", y=", pixel.y,
                        " is marked both positive and negative");
+            }
             kinds[atoms.data()[index]] |= kind;
             marked.push_back(index);
         }
@@ -125,11 +129,13 @@ Mask select(const Hierarchy& hierarchy, const std::vector<Point>& positive,
         if (merge.level > level) break;
         const std::uint8_t joint =
             kinds[regions.find(merge.first_atom)] | kinds[regions.find(merge.second_atom)];
-        if (joint != contested)
+        if (joint != contested) {
             kinds[regions.unite(merge.first_atom, merge.second_atom).first] = joint;
+        }
     }
-    for (std::int32_t atom = 1; atom <= hierarchy.atom_count(); ++atom)
+    for (std::int32_t atom = 1; atom <= hierarchy.atom_count(); ++atom) {
         kinds[atom] = kinds[regions.find(atom)];
+    }
     kinds[0] = outside;
     for (std::size_t index = 0; index < marks.size(); ++index) {
         const std::uint8_t kind = kinds[atoms.data()[index]];

@@ -48,8 +48,9 @@ private:
         for (int index = first + 1; index < last; ++index) {
             const double distance = squared_distance(arc[index], arc[first], arc[last]);
             if (distance > farthest ||
-                (distance == farthest && std::abs(index - middle) < std::abs(split - middle)))
+                (distance == farthest && std::abs(index - middle) < std::abs(split - middle))) {
                 split = index;
+            }
             farthest = std::max(farthest, distance);
         }
         if (depth > 32) split = middle;  // A spiral would otherwise take quadratic time.
@@ -79,8 +80,9 @@ private:
             }
             for (Point point{static_cast<int>(std::ceil(left)), y}; point.x <= right; ++point.x) {
                 if (is_vertex(point) != 0 &&
-                    std::find(corners.begin(), corners.end(), point) == corners.end())
+                    std::find(corners.begin(), corners.end(), point) == corners.end()) {
                     return true;
+                }
             }
         }
         return false;

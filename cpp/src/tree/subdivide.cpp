@@ -34,12 +34,14 @@ void keep_largest_piece(Shape& from, Shape& to) {
         ++(std::tuple(a.y + 1, a.end_x) < std::tie(b.y, b.end_x) ? upper : lower);
     }
     std::vector<std::int64_t> areas(count);
-    for (std::int32_t index = 0; index < count; ++index)
+    for (std::int32_t index = 0; index < count; ++index) {
         areas[pieces.find(index)] += from[index].end_x - from[index].x;
+    }
     const auto largest = std::max_element(areas.begin(), areas.end()) - areas.begin();
     Shape kept, given;
-    for (std::int32_t index = 0; index < count; ++index)
+    for (std::int32_t index = 0; index < count; ++index) {
         (pieces.find(index) == largest ? kept : given).push_back(from[index]);
+    }
     from = std::move(kept);
     if (given.empty()) return;
 
@@ -70,10 +72,12 @@ std::pair<Shape, Shape> halves(const Shape& shape) {
         const int divide = right - left > bottom - top     ? (left + right) / 2
                            : stroke.y < (top + bottom) / 2 ? right
                                                            : left;
-        if (stroke.x < divide)
+        if (stroke.x < divide) {
             first.push_back({stroke.y, stroke.x, std::min(stroke.end_x, divide)});
-        if (stroke.end_x > divide)
+        }
+        if (stroke.end_x > divide) {
             second.push_back({stroke.y, std::max(stroke.x, divide), stroke.end_x});
+        }
     }
     keep_largest_piece(first, second);
     keep_largest_piece(second, first);
@@ -88,8 +92,9 @@ Labels subdivide(const RunImage& atoms, int count) {
         if (label != 0) shapes[label - 1].push_back({y, x, end_x});
     });
     std::priority_queue<std::pair<std::int64_t, int>> by_area;
-    for (int index = 0; index < atoms.label_count; ++index)
+    for (int index = 0; index < atoms.label_count; ++index) {
         by_area.emplace(area_of(shapes[index]), index);
+    }
     for (int added = atoms.label_count; added < count; ++added) {
         const int largest = by_area.top().second;
         by_area.pop();
@@ -104,9 +109,10 @@ Labels subdivide(const RunImage& atoms, int count) {
     });
     Labels labels = paint(atoms);
     for (int index = 0; index < count; ++index) {
-        for (const Stroke& stroke : shapes[index])
+        for (const Stroke& stroke : shapes[index]) {
             std::fill(labels.row(stroke.y) + stroke.x, labels.row(stroke.y) + stroke.end_x,
                       index + 1);
+        }
     }
     return labels;
 }
