@@ -36,7 +36,7 @@ def main() -> None:
                 sys.executable, "-c", OPENCV_SCRIPT, BSDS / "images"
             ),
         },
-        range(3),
+        range(7),
     )
     heading("500 photos", "Seconds", "Against the first row")
     for name, taken in times.items():

@@ -106,8 +106,8 @@ def main(folder: Path) -> None:
     run("cmake", "--build", BUILD, "--parallel", 2)
     images, large = photos("test"), phone_photo()
     heading("Case", "leffort, ms", "Against", "ms", "Times as fast")
-    times = race({"one thread": ours(), "OpenCV": opencv_graph, "two": ours(threads=2)}, images)
-    compare("`fast`", times, "one thread", "OpenCV")
+    compare("`fast`", race({"fast": ours(), "OpenCV": opencv_graph}, images), "fast", "OpenCV")
+    times = race({"one thread": ours(), "two": ours(threads=2)}, images)
     compare("`fast`, two threads", times, "two", "one thread")
     compare(
         "`paper`",
@@ -130,7 +130,7 @@ def main(folder: Path) -> None:
     files = [folder / f"{index}.ppm" for index in range(15)]
     stages = stage_times(files, images[:15])
     compare("Table merger, from pixels", stages, "table", "naive")
-    race_cpp(files, images)
+    race_cpp(files, images[:15])
     race_cuts("Another cut", leffort.segment(images[0]))
     race_cuts("Another cut, 12 MP", leffort.segment(large))
     starts = {
