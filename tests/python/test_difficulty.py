@@ -1,5 +1,6 @@
 import csv
 import json
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -150,6 +151,13 @@ def test_a_users_model_learns_their_scores(folder, command, tmp_path, features):
             scores,
         )[0]
         > 0.5
+    )
+
+
+def test_a_stored_model_of_every_boundary_feature_keeps_its_meaning(large_photo):
+    stored = Path(__file__).parent / "data" / "version-1.difficulty.json"
+    assert leffort.estimate_difficulty(large_photo, stored).expected_f == pytest.approx(
+        0.8, abs=0.02
     )
 
 

@@ -24,6 +24,7 @@ _OTHERS = {
     "integrated_level": "  at level",
     "seconds_per_image": "seconds per image",
 }
+_NEED_A_SWEEP = {"ap", "integrated_level"}
 
 
 def evaluate(options: Namespace) -> None:
@@ -103,5 +104,6 @@ def _table(name: str, figures: Mapping[str, Any], human: Mapping[str, float] | N
     lines += [
         f"{title:6}" + "".join(f"{value:10.4f}" for value in row) for title, row in rows.items()
     ]
-    lines += [f"{title:26}{figures[key]:.4f}" for key, title in _OTHERS.items() if key in figures]
+    shown = figures.keys() - (_NEED_A_SWEEP if figures["levels"] == 1 else set())
+    lines += [f"{title:26}{figures[key]:.4f}" for key, title in _OTHERS.items() if key in shown]
     return "\n".join(lines)

@@ -93,6 +93,7 @@ def _read_rows(path: Path) -> list[Row]:
 
 
 def _number(text: str) -> float | None:
+    text = unicodedata.normalize("NFKC", text)
     try:
         return float(
             text.removesuffix("%").replace(",", ".") + ("e-2" if text.endswith("%") else "")
