@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <vector>
 
 #include "support/checks.hpp"
@@ -116,16 +115,11 @@ Grid<Value> shrink_by_maximum(GridView<Value> grid, Size size, const Workers& wo
     std::fill_n(result.data(), result.size(), Value{});
     std::vector<int> columns(grid.width);
     for (int x = 0; x < grid.width; ++x) columns[x] = cell_of(x, grid.width, size.width);
-    std::vector<Value> tallest(grid.width);  // Of the rows under one row of cells.
     for (int y = 0; y < grid.height; ++y) {
         if (y % 64 == 0) workers.poll();
-        std::transform(tallest.begin(), tallest.end(), grid.row(y), tallest.begin(),
-                       [](Value a, Value b) { return std::max(a, b); });
-        const int row = cell_of(y, grid.height, size.height);
-        if (y + 1 < grid.height && cell_of(y + 1, grid.height, size.height) == row) continue;
-        Value* cells = result.row(row);
+        Value* cells = result.row(cell_of(y, grid.height, size.height));
         for (int x = 0; x < grid.width; ++x) {
-            cells[columns[x]] = std::max(cells[columns[x]], std::exchange(tallest[x], Value{}));
+            cells[columns[x]] = std::max(cells[columns[x]], grid.row(y)[x]);
         }
     }
     return result;
