@@ -73,7 +73,7 @@ def test_levels_run_from_superpixels_to_one_region(large_photo, preset):
     assert counts[0] > 300
     assert counts[-1] <= 2
     assert len(set(counts)) > 25
-    assert 3 <= tree.cut().max() <= 100
+    assert 3 <= tree.cut().max() <= {"fast": 60, "paper": 100}[preset]
 
 
 def test_a_cost_cut_applies_the_merges_up_to_that_price(tree):

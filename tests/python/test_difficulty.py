@@ -205,5 +205,5 @@ def test_the_study_reproduces_the_published_baselines(shared, command, tmp_path)
     assert float(rows["Cb, De, Cf"]["val_cv_mse"]) == pytest.approx(0.00639, abs=2e-4)
     assert float(rows["12 components"]["val_cv_mse"]) == pytest.approx(0.00623, abs=2e-4)
     assert float(rows["Cb, De, Cf"]["test_spearman"]) > 0.3
-    assert float(rows["default"]["test_spearman"]) > 0.69
+    assert float(rows["default"]["test_spearman"]) > 0.7
     assert float(rows["default"]["test_r2"]) > 0.45

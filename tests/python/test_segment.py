@@ -35,7 +35,7 @@ def test_tracing_load_follows_table_1(curve, load):
 
 
 # With seeds 4 and 7, two competing costs share a bin.
-@pytest.mark.parametrize("seed", [0, 1, 2, 3, 5, 6, 8, 9])
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 5, 6, 8, 9, 10, 11])
 def test_the_mean_boundary_cost_is_average_linkage(seed):
     higra = pytest.importorskip("higra")
     rng = np.random.default_rng(seed)
