@@ -26,7 +26,7 @@ def as_tensor(arrays: list[np.ndarray]) -> Tensor:
 
 
 def mixed_precision() -> torch.autocast:
-    """Bfloat16 halves the time where the CPU has it, and quadruples it elsewhere."""
+    """Bfloat16 is faster where the CPU has it, and much slower elsewhere."""
     native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.autocast("cpu", torch.bfloat16, enabled=native)
 
