@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import leffort
-from leffort import _detector
-from leffort._foundation import filled_model
+from leffort._models import detector as _detector
+from leffort._models.foundation import filled_model
 
 Array = NDArray[Any]
 ROOT = Path(__file__).resolve().parents[1]

@@ -12,8 +12,8 @@ from sklearn.metrics import roc_auc_score
 
 import leffort
 from common import ROOT, Array, heading, ours, photos, race, row, truth_paths, use_siblings
-from leffort._figures import new_figure, save_figure
-from leffort._parallel import map_all
+from leffort._output.figures import new_figure, save_figure
+from leffort._support.parallel import map_all
 from leffort.evaluation import Evaluation, Truth, evaluate
 from leffort.evaluation.labels import label_boundaries
 

@@ -8,7 +8,7 @@ from pyEdgeEval.common.binary_label import evaluate_boundaries_threshold_multipl
 
 import leffort
 from common import BSDS, SHARED, Array, heading, photo_paths, race, row, seconds, truth_paths
-from leffort._detector import detector_for
+from leffort._models.detector import detector_for
 from leffort.evaluation import Truth, evaluate, suppress_non_maxima
 
 GPB = SHARED / "golden" / "gpb-ucm" / "test"

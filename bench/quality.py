@@ -25,8 +25,8 @@ from common import (
     truth_paths,
 )
 from leffort import _core, evaluation
-from leffort._figures import new_figure, save_figure
-from leffort._parallel import map_all
+from leffort._output.figures import new_figure, save_figure
+from leffort._support.parallel import map_all
 
 IMAGES = ROOT / "docs" / "images"
 SCALES = (100, 200, 300, 500, 800, 1300, 2200, 4000)

@@ -28,7 +28,7 @@ from common import (
     run,
     seconds,
 )
-from leffort._detector import detector_for
+from leffort._models.detector import detector_for
 
 BUILD = ROOT / "build" / "bench"
 MEASURE_MEMORY = """

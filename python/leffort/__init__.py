@@ -5,11 +5,11 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from leffort._detector import model_path
-from leffort._exports import polygons, to_coco, to_geojson, to_svg
 from leffort._hierarchy import Hierarchy, RegionGraph, load
-from leffort._pictures import mean_colors, overlay
-from leffort._pixels import read_image
+from leffort._input.pixels import read_image
+from leffort._models.detector import model_path
+from leffort._output.exports import polygons, to_coco, to_geojson, to_svg
+from leffort._output.pictures import mean_colors, overlay
 from leffort._segment import segment, tracing_load
 
 __version__ = "0.1.0"
@@ -35,7 +35,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from leffort._explorer import explorer_page
+    from leffort._output.explorer import explorer_page
     from leffort.batch import segment_files, segment_many
     from leffort.difficulty import difficulty_map, estimate_difficulty
 else:
@@ -45,7 +45,7 @@ else:
         "difficulty_map": "difficulty",
         "estimate_difficulty": "difficulty",
         "evaluation": "evaluation",
-        "explorer_page": "_explorer",
+        "explorer_page": "_output.explorer",
         "segment_files": "batch",
         "segment_many": "batch",
     }

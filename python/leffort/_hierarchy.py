@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
-from leffort._arguments import real, whole
-from leffort._files import write_whole
-from leffort._pictures import contour_picture, png_bytes
-from leffort._pixels import ImageLike, PathLike, as_labels, as_mask, as_points, plane, read_image
+from leffort._input.arrays import as_labels, as_mask, as_points, plane
+from leffort._input.pixels import ImageLike, read_image
+from leffort._output.pictures import contour_picture, png_bytes
+from leffort._support.arguments import real, whole
+from leffort._support.files import PathLike, write_whole
 
 
 @dataclass(frozen=True)

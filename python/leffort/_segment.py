@@ -5,10 +5,11 @@ from __future__ import annotations
 from numpy.typing import ArrayLike
 
 from leffort import _core
-from leffort._arguments import real, thread_count
-from leffort._detector import detector_for
 from leffort._hierarchy import Hierarchy
-from leffort._pixels import ImageLike, as_mask, as_points, as_strengths, read_image
+from leffort._input.arrays import as_mask, as_points, as_strengths
+from leffort._input.pixels import ImageLike, read_image
+from leffort._models.detector import detector_for
+from leffort._support.arguments import real, thread_count
 
 PRESETS = ("fast", "best", "paper")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from leffort import Hierarchy
-from leffort._detector import DATA, Detector
+from leffort._models.detector import DATA, Detector
 from leffort.difficulty import boundary_features, paper_features
 from leffort.difficulty.features import measure
 from leffort.difficulty.fit import fit_rows

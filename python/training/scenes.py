@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leffort import _core
-from leffort._detector import Detector, open_session
-from leffort._foundation import filled_model
+from leffort._models.detector import Detector, open_session
+from leffort._models.foundation import filled_model
 from leffort.evaluation import Truth, suppress_non_maxima
 from training.samples import Sample, flat_graphic
 

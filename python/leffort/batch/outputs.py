@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from leffort._exports import polygons, to_coco, to_geojson, to_svg
 from leffort._hierarchy import Hierarchy
-from leffort._pictures import label_png, overlay, png_bytes
-from leffort._pixels import read_image
+from leffort._input.pixels import read_image
+from leffort._output.exports import polygons, to_coco, to_geojson, to_svg
+from leffort._output.pictures import label_png, overlay, png_bytes
 from leffort._segment import segment
 
 ENDINGS = {

@@ -11,13 +11,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from leffort._arguments import thread_count
-from leffort._files import FAILURES, describe, prepare_folder, remove_parts
 from leffort._hierarchy import Hierarchy
-from leffort._parallel import spread
-from leffort._photos import Photo, Photos
-from leffort._pixels import ImageLike, PathLike
+from leffort._input.photos import Photo, Photos
+from leffort._input.pixels import ImageLike
 from leffort._segment import segment
+from leffort._support.arguments import thread_count
+from leffort._support.failures import FAILURES, describe
+from leffort._support.files import PathLike, prepare_folder, remove_parts
+from leffort._support.parallel import spread
 from leffort.batch.outputs import ENDINGS, Recipe
 from leffort.batch.stamps import Stamp
 

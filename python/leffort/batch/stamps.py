@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from leffort import _core
-from leffort._detector import DATA
-from leffort._files import checksum, write_whole
+from leffort._models.detector import DATA
+from leffort._support.files import checksum, write_whole
 
 FOLDER = ".leffort-stamps"
 

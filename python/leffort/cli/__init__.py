@@ -6,7 +6,7 @@ import signal
 from collections.abc import Sequence
 from importlib import import_module
 
-from leffort._files import FAILURES, describe
+from leffort._support.failures import FAILURES, describe
 from leffort.cli.arguments import build_parser
 from leffort.cli.printing import complain
 

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from leffort._arguments import thread_count
-from leffort._files import FAILURES, check_not_input, describe, prepare_folder, write_whole
-from leffort._parallel import spread
-from leffort._photos import Photo, Photos
-from leffort._pictures import png_bytes
-from leffort._pixels import rgb_samples
-from leffort._tables import csv_text
+from leffort._input.photos import Photo, Photos
+from leffort._input.pixels import rgb_samples
+from leffort._output.pictures import png_bytes
+from leffort._output.tables import csv_text
+from leffort._support.arguments import thread_count
+from leffort._support.failures import FAILURES, describe
+from leffort._support.files import check_not_input, prepare_folder, write_whole
+from leffort._support.parallel import spread
 from leffort.cli.printing import complain, printable
 from leffort.difficulty import difficulty_map, estimate_difficulty, fit_model, load_model
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from leffort import evaluation
-from leffort._figures import check_figure_path
-from leffort._files import prepare_folder
+from leffort._output.figures import check_figure_path
+from leffort._support.files import prepare_folder
 from leffort.cli.printing import printable
 from leffort.evaluation.human import OneAnnotatorError
 from leffort.evaluation.scoring import RADIUS

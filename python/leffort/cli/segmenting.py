@@ -6,7 +6,7 @@ from argparse import Namespace
 from contextlib import nullcontext
 
 import leffort
-from leffort._files import check_not_input, write_whole
+from leffort._support.files import check_not_input, write_whole
 from leffort.batch.cluster import dask_executor
 from leffort.cli.printing import complain
 

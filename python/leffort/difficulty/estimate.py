@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from leffort._arguments import thread_count
-from leffort._detector import detector_for
-from leffort._pixels import ImageLike, PathLike, rgb_samples
+from leffort._input.pixels import ImageLike, rgb_samples
+from leffort._models.detector import detector_for
+from leffort._support.arguments import thread_count
+from leffort._support.files import PathLike
 from leffort.difficulty.boundary_features import local_doubt
 from leffort.difficulty.features import measure
 from leffort.difficulty.model import Model, load_model

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from leffort._detector import detector_for
-from leffort._pixels import ImageLike, rgb_samples
+from leffort._input.pixels import ImageLike, rgb_samples
+from leffort._models.detector import detector_for
 from leffort.difficulty import boundary_features, paper_features
 from leffort.difficulty.photo import exposed_photo, plain_photo
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leffort._parallel import map_all
-from leffort._pixels import PathLike
+from leffort._support.files import PathLike
+from leffort._support.parallel import map_all
 from leffort.difficulty.features import family_names, measure
 from leffort.difficulty.model import Model, to_target
 from leffort.difficulty.scores import scored_photos

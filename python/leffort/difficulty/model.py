@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from leffort._detector import DATA
-from leffort._files import write_whole
-from leffort._pixels import PathLike
+from leffort._models.detector import DATA
+from leffort._support.files import PathLike, write_whole
 from leffort.difficulty.features import FAMILIES
 
 FORMAT, VERSION = "leffort-difficulty", 1

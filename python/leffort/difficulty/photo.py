@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leffort import _core
-from leffort._pixels import read_image
+from leffort._input.pixels import read_image
 
 AREA = 481 * 321  # Of a BSDS photo.
 SHORTEST_SIDE = 16

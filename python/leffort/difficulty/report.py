@@ -10,10 +10,10 @@ import numpy as np
 from scipy import stats
 from sklearn.metrics import r2_score
 
-from leffort._figures import new_figure, save_figure
-from leffort._files import prepare_folder, write_whole
-from leffort._pixels import read_image
-from leffort._tables import csv_text
+from leffort._input.pixels import read_image
+from leffort._output.figures import new_figure, save_figure
+from leffort._output.tables import csv_text
+from leffort._support.files import prepare_folder, write_whole
 from leffort.difficulty import study
 from leffort.difficulty.estimate import Difficulty, estimate_difficulty
 from leffort.difficulty.scores import scored_photos

@@ -8,9 +8,9 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
-from leffort._photos import Photos
-from leffort._pixels import PathLike
-from leffort._tables import unguarded
+from leffort._input.photos import Photos
+from leffort._output.tables import unguarded
+from leffort._support.files import PathLike
 
 Row = tuple[int, list[str]]  # The line's number and its cells.
 _NAME_HEADINGS = (

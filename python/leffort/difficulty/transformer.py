@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from leffort._parallel import map_all
-from leffort._pixels import ImageLike
+from leffort._input.pixels import ImageLike
+from leffort._support.parallel import map_all
 from leffort.difficulty.features import family_names, measure
 
 

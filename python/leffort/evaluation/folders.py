@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from leffort._decode import SUFFIXES
+from leffort._input.decode import SUFFIXES
 from leffort.evaluation.truth import annotator_files
 
 Collection: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leffort import _core
-from leffort._parallel import map_all
+from leffort._support.parallel import map_all
 from leffort.evaluation.curves import f_measure, recall_precision
 from leffort.evaluation.folders import Collection, named_truth
 from leffort.evaluation.scoring import RADIUS, REGION_COLUMNS

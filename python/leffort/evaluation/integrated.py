@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leffort._parallel import map_all
+from leffort._support.parallel import map_all
 from leffort.evaluation.curves import f_measure, recall_precision
 from leffort.evaluation.folders import Collection, named_truth
 from leffort.evaluation.human import leave_one_out, trial

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from leffort._decode import opened
+from leffort._input.decode import opened
 
 
 def renumbered(labels: ArrayLike) -> NDArray[np.int32]:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from leffort._files import write_whole
-from leffort._pixels import PathLike
-from leffort._tables import csv_text
+from leffort._output.tables import csv_text
+from leffort._support.files import PathLike, write_whole
 from leffort.evaluation.summary import Evaluation
 
 _SUMMARY_FILES = {

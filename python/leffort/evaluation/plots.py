@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from leffort._figures import new_figure, save_figure
-from leffort._pixels import PathLike
+from leffort._output.figures import new_figure, save_figure
+from leffort._support.files import PathLike
 from leffort.evaluation.curves import f_measure
 from leffort.evaluation.summary import Evaluation
 

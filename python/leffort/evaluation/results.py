@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leffort._hierarchy import Hierarchy, load
-from leffort._pixels import rgb_samples
+from leffort._input.pixels import rgb_samples
 from leffort.evaluation.labels import label_boundaries, read_label_png, read_mat, renumbered
 from leffort.evaluation.suppression import suppress_non_maxima
 

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from leffort._arguments import real, thread_count, whole
-from leffort._parallel import map_all
-from leffort._pixels import PathLike, read_image
+from leffort._input.pixels import read_image
 from leffort._segment import segment
+from leffort._support.arguments import real, thread_count, whole
+from leffort._support.files import PathLike
+from leffort._support.parallel import map_all
 from leffort.evaluation.folders import (
     Collection,
     check_paired,

@@ -1,4 +1,4 @@
-"""Writes files so that they appear whole or not at all, and puts failures into words."""
+"""Writes files so that they appear whole or not at all."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeAlias
 
-FAILURES = (ValueError, TypeError, OSError, MemoryError)  # What bad input or a small machine raise.
+PathLike: TypeAlias = str | os.PathLike[str]
+
 _PART = ".leffort-{}.part"
 
 
@@ -57,16 +59,6 @@ def checksum(path: Path) -> str:
 
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def describe(error: Exception, subject: Path | None = None) -> str:
-    """One line that names the subject, if there is one, and the cause."""
-    cause = str(error)
-    if isinstance(error, MemoryError):
-        cause = "out of memory; use fewer workers or a smaller working size"
-    elif isinstance(error, OSError) and error.strerror:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return cause if subject is None or cause.startswith(f"{subject}:") else f"{subject}: {cause}"
 
 
 @contextmanager

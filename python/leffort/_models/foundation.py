@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from leffort._files import checksum, write_whole
+from leffort._support.files import checksum, write_whole
 
 REPOSITORY = "facebook/sam2.1-hiera-tiny"
 REVISION = "de431c4043854a71d8101e17995dfe596bf101a5"

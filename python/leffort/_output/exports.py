@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
-from leffort._arguments import real, whole
-from leffort._pictures import region_colors
-from leffort._pixels import ImageLike, as_labels
+from leffort._input.arrays import as_labels
+from leffort._input.pixels import ImageLike
+from leffort._output.pictures import region_colors
+from leffort._support.arguments import real, whole
 
 
 def polygons(labels: ArrayLike, *, simplify: float = 0) -> dict[int, list[NDArray[np.int32]]]:

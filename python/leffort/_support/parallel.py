@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from leffort._arguments import thread_count
+from leffort._support.arguments import thread_count
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

@@ -6,8 +6,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from leffort._files import prepare_folder, write_whole
-from leffort._pixels import PathLike
+from leffort._support.files import PathLike, prepare_folder, write_whole
 
 
 def new_figure(width: float, height: float) -> Any:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.lib import NumpyVersion
 from numpy.typing import NDArray
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 
 # From RGB bytes to the boundary, support and embedding grids.
 Detector = Callable[[NDArray[np.uint8]], Sequence[NDArray[np.float32]]]
@@ -32,7 +32,7 @@ def model_path(preset: str = "fast", *, backbone: str | os.PathLike[str] | None 
         return DATA / "fast.onnx"
     if preset != "best":
         raise ValueError(f"preset must be 'fast', 'best' or 'paper', not {preset!r}")
-    from leffort._foundation import filled_model
+    from leffort._models.foundation import filled_model
 
     return filled_model(DATA / "best.onnx", backbone)
 

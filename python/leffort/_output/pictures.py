@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
-from leffort._pixels import ImageLike, as_labels, plane, read_image
+from leffort._input.arrays import as_labels, plane
+from leffort._input.pixels import ImageLike, read_image
 
 OUTLINE = (255, 255, 0)
 PREVIEW_SIDE = 1000

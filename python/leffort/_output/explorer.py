@@ -6,6 +6,7 @@ import base64
 import html
 import json
 import zlib
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -13,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leffort import _core
-from leffort._detector import DATA
 from leffort._hierarchy import Hierarchy
-from leffort._pixels import ImageLike, plane, read_image
+from leffort._input.arrays import plane
+from leffort._input.pixels import ImageLike, read_image
 
 SHOWN_SIDE = 1600  # The page draws at most this size; masks keep the photo's own.
 
@@ -48,10 +49,10 @@ def explorer_page(
         "levels": _packed(tree.levels, "<f4"),
         "sums": _packed(np.c_[colors * areas[:, None], areas], "<f4"),
     }
-    return Template((DATA / "explorer.html").read_text("utf-8")).substitute(
+    return Template(Path(__file__).with_suffix(".html").read_text("utf-8")).substitute(
         name=html.escape(name.encode("utf-8", "replace").decode()),
         data=json.dumps(data),
-        script=(DATA / "explorer.js").read_text("utf-8"),
+        script=Path(__file__).with_suffix(".js").read_text("utf-8"),
     )
 
 

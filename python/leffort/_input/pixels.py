@@ -6,14 +6,14 @@ import os
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from leffort import _core
+from leffort._support.files import PathLike
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-PathLike: TypeAlias = str | os.PathLike[str]
 ImageLike: TypeAlias = "NDArray[Any] | Image | PathLike"
 
 _WHITE = 65535
@@ -36,12 +36,12 @@ def rgb_samples(image: ImageLike, *, bgr: bool = False) -> NDArray[Any]:
         return _opaque_rgb(image, bgr)
     from PIL import Image
 
-    from leffort import _decode
+    from leffort._input import decode
 
     if isinstance(image, Image.Image):
-        return _opaque_rgb(_decode.pillow_pixels(image), False)
+        return _opaque_rgb(decode.pillow_pixels(image), False)
     if isinstance(image, str | os.PathLike):
-        pixels = _decode.read_pixels(image)
+        pixels = decode.read_pixels(image)
         try:
             return _opaque_rgb(pixels, False)
         except (TypeError, ValueError) as error:
@@ -106,50 +106,3 @@ def _unsigned(array: NDArray[Any]) -> NDArray[Any]:
         )
     scaled = np.multiply(array, _WHITE, dtype=np.float32)
     return np.rint(scaled, out=scaled).astype(np.uint16)
-
-
-def plane(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
-    """Numbers with one value for each pixel of an image of this shape."""
-    array = np.asarray(values)
-    if array.dtype.kind not in "biuf":
-        raise TypeError(f"{name} must be an array of numbers, not of {array.dtype}")
-    if array.shape != shape[:2]:
-        raise ValueError(f"{name} must have the image's shape {shape[:2]}, not {array.shape}")
-    return array
-
-
-def as_mask(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
-    array = plane(name, values, shape)
-    if array.dtype.kind == "f" and not np.isin(array, (0, 1)).all():
-        raise ValueError(f"{name} holds values other than 0 and 1; threshold it, as in mask > 0.5")
-    return np.ascontiguousarray(array, bool).view(np.uint8)
-
-
-def as_strengths(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float32]:
-    array = plane(name, values, shape)
-    if array.dtype.kind == "u" and array.itemsize <= 2:
-        array = np.divide(array, np.iinfo(array.dtype).max, dtype=np.float32)
-    return np.ascontiguousarray(array, np.float32)
-
-
-def as_labels(values: ArrayLike) -> NDArray[np.int32]:
-    array = np.asarray(values)
-    if array.dtype.kind not in "biu":
-        raise TypeError(f"labels must be integers, not {array.dtype}")
-    if array.ndim != 2:
-        raise ValueError(f"labels must have the shape (height, width), not {array.shape}")
-    _core.check_size(array.shape[1], array.shape[0])
-    if not np.can_cast(array.dtype, np.int32) and (array.min() < 0 or array.max() >= 2**31):
-        raise ValueError("labels must be 0 or more and fit in 32 bits; renumber them")
-    return np.ascontiguousarray(array, np.int32)
-
-
-def as_points(name: str, values: ArrayLike) -> NDArray[np.int32]:
-    array = np.asarray(values)
-    if array.dtype.kind not in "iuf":
-        raise TypeError(f"{name} must be (x, y) pairs of numbers, not of {array.dtype}")
-    if array.size and (array.ndim not in (1, 2) or array.shape[-1] != 2):
-        raise ValueError(f"{name} must be (x, y) pairs, of shape (n, 2), not {array.shape}")
-    if not ((np.abs(array.astype(float)) < 2**30) & (array == np.floor(array))).all():
-        raise ValueError(f"{name} must be whole numbers of pixels; round them")
-    return np.ascontiguousarray(array.reshape(-1, 2), np.int32)

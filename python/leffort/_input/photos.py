@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from leffort._decode import SUFFIXES
-from leffort._pixels import PathLike
+from leffort._input.decode import SUFFIXES
+from leffort._support.files import PathLike
 
 _REFUSED_BY_NAME = {".heic", ".heif", ".avif"}  # Photos too, so they must not be passed over.
 

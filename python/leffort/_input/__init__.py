@@ -1,0 +1,1 @@
+"""Everything that becomes pixels: files, arrays, masks and folders of photos."""

@@ -1,0 +1,1 @@
+"""What a preset is: its file, its download and its session."""
