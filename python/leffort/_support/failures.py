@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-FAILURES = (ValueError, TypeError, OSError, MemoryError)  # What bad input or a small machine raise.
+from leffort._support.extras import MissingExtraError
+
+# What bad input, a small machine or a plain install raise.
+FAILURES = (ValueError, TypeError, OSError, MemoryError, MissingExtraError)
 
 
 def describe(error: Exception, subject: Path | None = None) -> str:
