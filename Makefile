@@ -20,5 +20,6 @@ bench: .venv/installed
 .venv/installed: $(SOURCES)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet 'pip>=25.1'
-	$(BIN)/pip install --quiet --config-settings=build-dir=build/python .
+	$(BIN)/pip install --quiet --config-settings=build-dir=build/python \
+		--config-settings=cmake.define.LEFFORT_TRAINING=ON .
 	touch $@

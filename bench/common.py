@@ -15,8 +15,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 import leffort
-from leffort._models import detector as _detector
-from leffort._models.foundation import filled_model
 
 Array = NDArray[Any]
 ROOT = Path(__file__).resolve().parents[1]
@@ -107,15 +105,3 @@ def heading(*cells: object) -> None:
     print()
     row(*cells)
     print("|" + "---|" * len(cells))
-
-
-def use_siblings() -> None:
-    """The shipped networks have seen val, so val figures come from those that training leaves in
-    the folder that the command line names. Calls must then ask for one thread."""
-    if len(sys.argv) != 2:
-        raise SystemExit(f"usage: {sys.argv[0]} RUNS_DIR")
-    runs = Path(sys.argv[1])
-    _detector._sessions["fast", 1] = _detector.open_session(runs / "fast-sibling.onnx", 1)
-    _detector._sessions["best", 1] = _detector.open_session(
-        filled_model(runs / "best-sibling.onnx"), 1
-    )

@@ -11,7 +11,7 @@ from scipy import ndimage
 from sklearn.metrics import roc_auc_score
 
 import leffort
-from common import ROOT, Array, heading, ours, photos, race, row, truth_paths, use_siblings
+from common import ROOT, Array, heading, ours, photos, race, row, truth_paths
 from leffort._output.figures import new_figure, save_figure
 from leffort._support.parallel import map_all
 from leffort.evaluation import Evaluation, Truth, evaluate
@@ -68,8 +68,7 @@ def routed(fast: Evaluation, best: Evaluation, order: Array) -> Array:
 
 
 def main() -> None:
-    use_siblings()
-    images, truth = photos("val"), [Truth.of(path) for path in truth_paths("val")]
+    images, truth = photos("test"), [Truth.of(path) for path in truth_paths("test")]
     estimate = partial(leffort.estimate_difficulty, threads=1)
     times = race(
         {

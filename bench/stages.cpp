@@ -36,7 +36,8 @@ struct CountingEffort : PaperEffort {
 void race_mergers(const Cues& cues) {
     const RunImage pixels = pixel_atoms(cues.width(), cues.height());
     for (const bool naive : {false, true}) {
-        CountingEffort effort(cues, pixels.label_count, fitted::paper.weights);
+        CountingEffort effort(cues, pixels.label_count,
+                              fitted::callers_map().contents().paper_constants().weights);
         auto graph = timed("pixel graph", [&] { return build_graph(pixels, effort, Workers()); });
         timed(naive ? "naive" : "table", [&] {
             return naive ? testing::merge_naively(graph, effort)
@@ -61,7 +62,7 @@ Cues time_stages(const std::string& path) {
     cues.step_zones =
         timed("stage: flat-colour steps", [&] { return StepZones(cues.lab, workers); });
     const RunImage atoms = timed("stage: atoms", [&] { return basin_atoms(cues, workers); });
-    GatedEffort effort(cues, atoms.label_count, fitted::fast.weights);
+    GatedEffort effort(cues, atoms.label_count, fitted::callers_map().contents().gated.weights);
     auto graph = timed("stage: graph", [&] { return build_graph(atoms, effort, workers); });
     const Hierarchy tree = timed("stage: merging", [&] {
         return Hierarchy(atoms, merge_regions(graph, effort, workers), 0);

@@ -8,7 +8,7 @@ from scipy import ndimage
 from skimage import segmentation
 
 import leffort
-from common import Array, heading, photos, row, truth_paths, use_siblings
+from common import Array, heading, photos, row, truth_paths
 from leffort.evaluation import Truth, evaluate
 from leffort.evaluation.labels import label_boundaries
 
@@ -54,8 +54,7 @@ def enlarged_cuts(image: Array, levels: Array) -> list[Array]:
 
 
 def main() -> None:
-    use_siblings()
-    images, truth = photos("val"), [Truth.of(path) for path in truth_paths("val")]
+    images, truth = photos("test"), [Truth.of(path) for path in truth_paths("test")]
     trees = [leffort.segment(image, threads=1) for image in images]
 
     heading("Asked for", "Method", "Regions", "Boundary recall", "Undersegmentation")

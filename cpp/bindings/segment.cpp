@@ -33,7 +33,7 @@ std::function<void()> signal_poll() {
 Hierarchy segment_array(const Strided<std::uint8_t>& image, const py::object& detector,
                         const std::optional<Packed<float>>& boundaries,
                         const std::optional<Packed<std::uint8_t>>& mask, Preset preset, int threads,
-                        std::optional<double> working_megapixels) {
+                        std::optional<double> working_megapixels, const Model* model) {
     Options options;
     options.preset = preset;
     options.threads = threads;
@@ -44,6 +44,7 @@ Hierarchy segment_array(const Strided<std::uint8_t>& image, const py::object& de
     const GridView<float> map = boundaries ? grid_view(*boundaries) : GridView<float>();
     return without_gil([&] {
         if (boundaries) return segment(view, map, options);
+        if (model != nullptr) return segment(view, python_detector(detector), *model, options);
         return detector.is_none() ? segment(view, options)
                                   : segment(view, python_detector(detector), options);
     });
@@ -60,6 +61,7 @@ BoundaryDetector python_detector(py::handle function) {
         const py::sequence outputs = function(pixels);
         BoundaryCues cues;
         cues.boundary = to_grid(outputs[0]);
+        if (outputs.size() == 1) return cues;
         cues.support = to_grid(outputs[1]);
         cues.embedding = to_grid(outputs[2]);
         return cues;
@@ -75,7 +77,7 @@ void bind_segment(py::module_& module) {
     module.def("thread_count", &thread_count);
     module.def("segment", &segment_array, py::arg("image"), py::arg("detector"),
                py::arg("boundaries"), py::arg("mask"), py::arg("preset"), py::arg("threads"),
-               py::arg("working_megapixels"));
+               py::arg("working_megapixels"), py::arg("model") = nullptr);
     module.def("reduce_depth", [](const Strided<std::uint16_t>& image) {
         const Rgb16View view = rgb_view(image);
         return to_numpy(without_gil([&] { return reduce_depth(view); }));

@@ -6,6 +6,7 @@
 namespace leffort::bindings {
 
 void bind_hierarchy(py::module_& module);
+void bind_model(py::module_& module);
 void bind_segment(py::module_& module);
 void bind_cuts(py::module_& module);
 void bind_evaluation(py::module_& module);

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <string>
 
+#include "fitted/contents.hpp"
+#include "fitted/runtime.hpp"
 #include "leffort/onnx.hpp"
 #include "support/checks.hpp"
 
@@ -15,27 +18,51 @@ extern const std::size_t fast_model_size;
 
 namespace {
 
+bool switch_telemetry_off() noexcept {
+    // NOLINTBEGIN(concurrency-mt-unsafe): it first runs as the library loads.
+    if (std::getenv(runtime::telemetry_switch) != nullptr) return false;
+#if defined(_WIN32)
+    return _putenv_s(runtime::telemetry_switch, "1") == 0;
+#else
+    return setenv(runtime::telemetry_switch, "1", 0) == 0;
+#endif
+    // NOLINTEND(concurrency-mt-unsafe)
+}
+// Changing the environment is safe only before the program has threads.
+[[maybe_unused]] const bool switched_on_loading = switch_telemetry_off();
+
+Ort::Env quiet_environment() {
+    switch_telemetry_off();  // A global Segmenter may be made before the constant above.
+    return {ORT_LOGGING_LEVEL_FATAL, "leffort"};
+}
+
 Ort::SessionOptions session_options(int threads) {
     Ort::SessionOptions options;
     options.SetIntraOpNumThreads(thread_count(threads));
-    // A brief spin between layers beats sleeping, but a long one starves busy machines.
-    constexpr bool can_limit_spin = ORT_API_VERSION >= 26;
-    options.AddConfigEntry("session.intra_op.allow_spinning", can_limit_spin ? "1" : "0");
-    options.AddConfigEntry("session.intra_op.spin_duration_us", "150");
-    options.AddConfigEntry("session.force_spinning_stop", "1");
+    for (const auto& [key, value] : runtime::session_settings(ORT_API_VERSION)) {
+        options.AddConfigEntry(key.c_str(), value.c_str());
+    }
     return options;
 }
 
-/// Until it has freed one large block, glibc returns each photo's scratch memory to the kernel,
-/// and faulting it in again costs a twentieth of the call.
-void warm_the_heap() {
-    void* volatile block = ::operator new (std::size_t{8} << 20U);
-    ::operator delete(block);
+Model read_model(const Ort::Session& session) {
+    Ort::AllocatorWithDefaultOptions allocator;
+    const Ort::ModelMetadata stored = session.GetModelMetadata();
+    Model::Metadata metadata;
+    for (const auto& key : stored.GetCustomMetadataMapKeysAllocated(allocator)) {
+        metadata[key.get()] = stored.LookupCustomMetadataMapAllocated(key.get(), allocator).get();
+    }
+    return Model(metadata);
 }
 
 Grid<float> to_grid(const Ort::Value& tensor) {
-    const std::vector<std::int64_t> shape = tensor.GetTensorTypeAndShapeInfo().GetShape();
-    Grid<float> grid(static_cast<int>(shape.at(1)), static_cast<int>(shape.at(0)),
+    const auto info = tensor.GetTensorTypeAndShapeInfo();
+    const std::vector<std::int64_t> shape = info.GetShape();
+    if (info.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT || shape.size() < 2 ||
+        shape.size() > 3) {
+        refuse("a network's output must be floats in two or three dimensions");
+    }
+    Grid<float> grid(static_cast<int>(shape[1]), static_cast<int>(shape[0]),
                      shape.size() > 2 ? static_cast<int>(shape[2]) : 1);
     std::copy_n(tensor.GetTensorData<float>(), grid.size(), grid.data());
     return grid;
@@ -46,16 +73,8 @@ Grid<float> to_grid(const Ort::Value& tensor) {
 struct Segmenter::Network {
     template <class... Source>
     explicit Network(int threads, const Source&... source)
-        : session(environment, source..., session_options(threads)) {
-        const std::string name = session.GetModelMetadata()
-                                     .GetGraphNameAllocated(Ort::AllocatorWithDefaultOptions())
-                                     .get();
-        if (name != "leffort-fast" && name != "leffort-best") {
-            refuse("the model is not one of leffort's; pass your own as a BoundaryDetector");
-        }
-        defaults.preset = name == "leffort-best" ? Preset::best : Preset::fast;
+        : session(environment, source..., session_options(threads)), model(read_model(session)) {
         defaults.threads = threads;
-        warm_the_heap();
     }
 
     BoundaryCues detect(RgbView tile) {
@@ -68,17 +87,21 @@ struct Segmenter::Network {
         }
         const std::array input_names{"image"};
         const std::array output_names{"boundary", "support", "embedding"};
-        const auto outputs = session.Run(Ort::RunOptions(), input_names.data(), &input, 1,
-                                         output_names.data(), output_names.size());
+        const bool has_embedding = model.contents().layout.has_embedding;
+        const auto outputs =
+            session.Run(Ort::RunOptions(), input_names.data(), &input, 1, output_names.data(),
+                        has_embedding ? output_names.size() : 1);
         BoundaryCues cues;
         cues.boundary = to_grid(outputs[0]);
+        if (!has_embedding) return cues;
         cues.support = to_grid(outputs[1]);
         cues.embedding = to_grid(outputs[2]);
         return cues;
     }
 
-    Ort::Env environment{ORT_LOGGING_LEVEL_FATAL, "leffort"};
+    Ort::Env environment = quiet_environment();
     Ort::Session session;
+    Model model;
     Options defaults;
 };
 
@@ -89,11 +112,8 @@ Segmenter::Segmenter(const std::filesystem::path& model, int threads)
     : network_(std::make_shared<Network>(threads, model.c_str())) {}
 
 Hierarchy Segmenter::segment(RgbView image, const Options& options) const {
-    if ((options.preset == Preset::best) != (network_->defaults.preset == Preset::best)) {
-        refuse("the best preset and the model from `leffort model best` work only with each other");
-    }
     return leffort::segment(
-        image, [&](RgbView tile) { return network_->detect(tile); }, options);
+        image, [&](RgbView tile) { return network_->detect(tile); }, network_->model, options);
 }
 
 Hierarchy Segmenter::segment(RgbView image) const { return segment(image, network_->defaults); }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cues/cues.hpp"
-#include "fitted/constants.hpp"
+#include "fitted/contents.hpp"
 #include "leffort/segment.hpp"
 #include "merge/merger.hpp"
 
@@ -12,8 +12,14 @@ namespace leffort {
 struct BoundarySource {
     const BoundaryDetector* detector = nullptr;
     GridView<float> map;
+    const Model* model = nullptr;  ///< Set if the detector is a model's own network.
 
     [[nodiscard]] bool is_set() const { return detector != nullptr || map.data != nullptr; }
+    /// What was fitted for this source.
+    [[nodiscard]] const Model::Contents& fitted() const {
+        if (model != nullptr) return model->contents();
+        return (is_set() ? fitted::callers_map() : fitted::no_detector()).contents();
+    }
 };
 
 /// The caller's image, checked and exposed, with its working-size copy.
@@ -25,7 +31,7 @@ struct Photo {
     RgbImage working;
 };
 
-[[nodiscard]] Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset preset,
+[[nodiscard]] Cues gather_cues(const RgbImage& working, const BoundarySource& source,
                                const Workers& workers);
 
 template <class Effort>

@@ -27,23 +27,15 @@ RunImage make_atoms(const Cues& cues, const Options& options, const Workers& wor
     return atoms;
 }
 
-const fitted::Constants<GatedEffort>& constants_for(const Cues& cues, const BoundarySource& source,
-                                                    Preset preset) {
-    if (!cues.detected.embedding.empty()) {
-        return preset == Preset::best ? fitted::best : fitted::fast;
-    }
-    return source.is_set() ? fitted::callers_map : fitted::no_detector;
-}
-
 Hierarchy run(RgbView image, const BoundarySource& source, const Options& options) {
     const Workers workers(thread_count(options.threads), options.poll);
     const Photo photo(image, options, workers);
-    const Cues cues = gather_cues(photo.working, source, options.preset, workers);
+    const Cues cues = gather_cues(photo.working, source, workers);
     RunImage atoms = make_atoms(cues, options, workers);
-    Hierarchy tree = options.preset == Preset::paper
-                         ? grow_hierarchy(cues, std::move(atoms), fitted::paper, workers)
-                         : grow_hierarchy(cues, std::move(atoms),
-                                          constants_for(cues, source, options.preset), workers);
+    Hierarchy tree =
+        options.preset == Preset::paper
+            ? grow_hierarchy(cues, std::move(atoms), source.fitted().paper_constants(), workers)
+            : grow_hierarchy(cues, std::move(atoms), source.fitted().gated, workers);
     if (tree.width() == image.width && tree.height() == image.height) return tree;
     return transfer(tree, fit_borders(tree.atoms(), photo.working, photo.full, workers),
                     options.mask, workers);
@@ -69,13 +61,13 @@ Photo::Photo(RgbView image, const Options& options, const Workers& workers) {
     working = shrink_photo(full, size, workers);
 }
 
-Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset preset,
-                 const Workers& workers) {
+Cues gather_cues(const RgbImage& working, const BoundarySource& source, const Workers& workers) {
     Cues cues;
     workers.both(
         [&](const Workers& own) {
             if (source.detector != nullptr) {
-                cues.detected = detect_boundaries(working, *source.detector, preset, own);
+                cues.detected =
+                    detect_boundaries(working, *source.detector, source.fitted().layout, own);
             }
         },
         [&](const Workers& own) {
@@ -98,6 +90,15 @@ Cues gather_cues(const RgbImage& working, const BoundarySource& source, Preset p
 Hierarchy segment(RgbView image, const BoundaryDetector& detector, const Options& options) {
     if (!detector) refuse("the detector is empty");
     return run(image, {&detector, {}}, options);
+}
+
+Hierarchy segment(RgbView image, const BoundaryDetector& network, const Model& model,
+                  const Options& options) {
+    if (!network) refuse("the detector is empty");
+    if (options.preset == Preset::best && model.name() != "best") {
+        refuse("the best preset needs the model from `leffort model best`, not ", model.name());
+    }
+    return run(image, {&network, {}, &model}, options);
 }
 
 Hierarchy segment(RgbView image, GridView<float> boundaries, const Options& options) {

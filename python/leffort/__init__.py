@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from leffort._hierarchy import Hierarchy, RegionGraph, load
 from leffort._input.pixels import read_image
-from leffort._models.detector import model_path
+from leffort._models.presets import model_path
 from leffort._output.exports import polygons, to_coco, to_geojson, to_svg
 from leffort._output.pictures import mean_colors, overlay
 from leffort._segment import segment, tracing_load

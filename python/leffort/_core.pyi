@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import Any, TypeAlias
 
@@ -16,6 +16,14 @@ class Preset(Enum):
     fast = 0
     best = 1
     paper = 2
+
+class Model:
+    has_embedding: bool
+    def __init__(self, metadata: Mapping[str, str], /) -> None: ...
+
+TELEMETRY_SWITCH: str
+
+def session_settings(runtime_minor: int, /) -> dict[str, str]: ...
 
 class Hierarchy:
     width: int
@@ -42,6 +50,7 @@ def segment(
     preset: Preset,
     threads: int,
     working_megapixels: float | None,
+    model: Model | None = None,
 ) -> Hierarchy: ...
 def from_bytes(content: bytes, /) -> Hierarchy: ...
 def check_size(width: int, height: int, /) -> None: ...
@@ -69,10 +78,20 @@ class RegionScorer:
     def __init__(self, atoms: _Ints, annotators: Sequence[_Ints], /) -> None: ...
     def score(self, region_of: _Ints, /) -> tuple[tuple[float, ...], NDArray[Any]]: ...
 
+# Only in a build with LEFFORT_TRAINING.
+FEATURES: list[str]
+TERMS: list[str]
+HIDDEN_COUNT: int
+KNOT_COUNT: int
+
 class Scene:
     def __init__(
-        self, image: _Bytes, detector: _Detector | None, boundaries: _Floats | None, /
+        self,
+        image: _Bytes,
+        detector: _Detector | None,
+        boundaries: _Floats | None,
+        model: Model | None = None,
     ) -> None: ...
-    def record(self, constants: _Floats, /) -> tuple[Hierarchy, _Ints, _Floats]: ...
-    def merge_gated(self, constants: _Floats, /) -> Hierarchy: ...
-    def merge_paper(self, constants: _Floats, precision_bits: int = ...) -> Hierarchy: ...
+    def record(self, model: Model, /) -> tuple[Hierarchy, _Ints, _Floats, _Floats]: ...
+    def merge_gated(self, model: Model, /) -> Hierarchy: ...
+    def merge_paper(self, model: Model, precision_bits: int = ...) -> Hierarchy: ...

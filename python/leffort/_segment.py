@@ -9,14 +9,14 @@ from leffort._hierarchy import Hierarchy
 from leffort._input.arrays import as_mask, as_points, as_strengths
 from leffort._input.pixels import ImageLike, read_image
 from leffort._models.detector import detector_for
+from leffort._models.presets import check_preset
 from leffort._support.arguments import real, thread_count
-
-PRESETS = ("fast", "best", "paper")
+from leffort._support.files import PathLike
 
 
 def segment(
     image: ImageLike,
-    preset: str = "fast",
+    preset: PathLike = "fast",
     threads: int | None = None,
     *,
     boundaries: ArrayLike | None = None,
@@ -30,9 +30,10 @@ def segment(
     ----------
     image : array, Pillow image or path
         Gray, RGB or RGBA, channels last; uint8, uint16, or float from 0 to 1.
-    preset : {"fast", "best", "paper"}
+    preset : {"fast", "best", "paper"} or path
         "best" adds a foundation model, which is downloaded on first use. "paper" merges from
-        single pixels with the published description terms alone.
+        single pixels with the published description terms alone. A path is of a model file,
+        such as training writes.
     threads : int, optional
         Defaults to every core that this process may use. The result does not depend on it.
     boundaries : array of shape (height, width), optional
@@ -53,17 +54,16 @@ def segment(
     >>> segment(flag).cut(n_regions=2)[0, [0, 47]].tolist()
     [1, 2]
     """
-    if preset not in PRESETS:
-        raise ValueError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}")
+    check_preset(preset)
     count = thread_count(threads)
     size = None if working_megapixels is None else real("working_megapixels", working_megapixels)
     rgb = read_image(image, bgr=bgr)
     strengths = None if boundaries is None else as_strengths("boundaries", boundaries, rgb.shape)
     inside = None if mask is None else as_mask("mask", mask, rgb.shape)
-    detector = detector_for(preset, count)
-    return Hierarchy(
-        _core.segment(rgb, detector, strengths, inside, getattr(_core.Preset, preset), count, size)
-    )
+    network = detector_for(preset, count) if strengths is None else None
+    model = network.model if network else None
+    merger = _core.Preset.paper if preset == "paper" else _core.Preset.fast
+    return Hierarchy(_core.segment(rgb, network, strengths, inside, merger, count, size, model))
 
 
 def tracing_load(curve: ArrayLike) -> float:

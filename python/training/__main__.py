@@ -6,7 +6,7 @@ import shutil
 from argparse import ArgumentParser
 from pathlib import Path
 
-from leffort._models.detector import DATA
+from leffort._models.presets import DATA
 from training.fitting import ablate, fit_costs, fit_difficulty
 from training.schedule import train_networks
 

@@ -100,9 +100,8 @@ TEST_CASE("threads: throwing from the poll abandons the call at any point") {
 
 TEST_CASE("a detector sees a long image in tiles") {
     Random random(6);
-    const RgbImage image = discs(1500, 170, 0, random);
+    const RgbImage image = discs(5400, 40, 0, random);
     Options options;
-    options.preset = Preset::best;
     options.working_megapixels = 1;
     int tiles = 0;
     const Hierarchy tree = segment(

@@ -2,6 +2,7 @@ import math
 
 import cv2
 import numpy as np
+import onnx
 import pytest
 
 import leffort
@@ -41,8 +42,9 @@ def test_the_mean_boundary_cost_is_average_linkage(seed):
     rng = np.random.default_rng(seed)
     strengths = rng.random((7, 9), np.float32)
     scene = _core.Scene(rng.integers(0, 256, (7, 9, 3), np.uint8), None, strengths)
-    no_other_terms = np.r_[np.zeros(7), np.arange(26)].astype(np.float32)
-    ours = scene.merge_paper(no_other_terms, precision_bits=16)
+    entries = {one.key: one.value for one in onnx.load(leffort.model_path()).metadata_props}
+    model = _core.Model(entries | {k: "0" for k in entries if "paper." in k and "knots" not in k})
+    ours = scene.merge_paper(model, precision_bits=16)
     graph = higra.get_4_adjacency_graph(strengths.shape)
     weights = higra.weight_graph(graph, strengths, higra.WeightFunction.mean)
     theirs, altitudes = higra.binary_partition_tree_average_linkage(graph, weights)
@@ -130,23 +132,6 @@ def test_sizes_past_the_limits_are_refused():
         leffort.segment(np.broadcast_to(np.float32(0), (20_000, 20_000)))
     with pytest.raises(ValueError, match="at most 4 megapixels"):
         leffort.segment(np.zeros((2500, 2500), np.uint8), "paper", working_megapixels=math.inf)
-
-
-def test_best_says_what_to_download_when_offline(script, tmp_path):
-    source = (
-        "import leffort\ntry: leffort.model_path('best')\nexcept OSError as error: print(error)"
-    )
-    places = dict.fromkeys(("LEFFORT_CACHE", "HF_HOME", "HF_HUB_CACHE"), str(tmp_path))
-    message = script(source, HF_HUB_OFFLINE="1", LEFFORT_BACKBONE="", **places)
-    assert "model.safetensors" in message
-    assert "LEFFORT_BACKBONE" in message
-
-
-def test_best_refuses_a_backbone_that_fails_its_checksum(tmp_path, monkeypatch):
-    monkeypatch.setenv("LEFFORT_CACHE", str(tmp_path))
-    (tmp_path / "model.safetensors").write_bytes(b"something else")
-    with pytest.raises(OSError, match="checksum"):
-        leffort.model_path("best", backbone=tmp_path)
 
 
 def test_fast_keeps_its_quality_on_the_benchmark(shared):

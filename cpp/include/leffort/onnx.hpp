@@ -8,19 +8,20 @@
 // Needs the CMake target leffort::onnx. Failures of ONNX Runtime derive from std::exception.
 namespace leffort::onnx {
 
-/// A loaded network. Keep one for many photos; threads may share it.
+/// A loaded model file. Keep one for many photos; threads may share it.
+/// The runtime's telemetry is off, unless the environment already sets ORT_DISABLE_TELEMETRY.
 class Segmenter {
 public:
     /// The small network, which serves the `fast` and `paper` presets and is built into the
     /// library. It runs on `threads` threads, where 0 is every core.
     explicit Segmenter(int threads = 0);
-    /// The installed `fast.onnx`, or the file that the command `leffort model best` makes.
+    /// Any model file: an installed one, the one that `leffort model best` makes, or your own.
+    /// Throws std::invalid_argument if its metadata is missing or unsound.
     explicit Segmenter(const std::filesystem::path& model, int threads = 0);
 
-    /// As `leffort::segment`. Also throws std::invalid_argument if the preset is not this
-    /// network's.
+    /// As `leffort::segment`.
     [[nodiscard]] Hierarchy segment(RgbView image, const Options& options) const;
-    /// With the network's own preset and number of threads.
+    /// With the network's own number of threads.
     [[nodiscard]] Hierarchy segment(RgbView image) const;
 
 private:

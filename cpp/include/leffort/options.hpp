@@ -8,8 +8,8 @@
 namespace leffort {
 
 enum class Preset {
-    fast,   ///< Merges watershed basins, with constants fitted to the small network.
-    best,   ///< The same, with constants fitted to the foundation model.
+    fast,   ///< Merges watershed basins, with the cost of whichever model is given.
+    best,   ///< The same, but refuses any model other than the one from `leffort model best`.
     paper,  ///< Merges single pixels, with the paper's description terms alone.
 };
 

@@ -4,6 +4,7 @@
 
 #include "leffort/hierarchy.hpp"
 #include "leffort/image.hpp"
+#include "leffort/model.hpp"
 #include "leffort/options.hpp"
 
 namespace leffort {
@@ -17,9 +18,9 @@ struct BoundaryCues {
 
     /// For each pixel, 0 (no boundary) to 1 (a certain one).
     Grid<float> boundary;
-    /// The chance of a boundary within three pixels. Only leffort's own networks fill it.
+    /// The chance of a boundary within three pixels. Read only from a `Model`'s network.
     Grid<float> support;
-    /// Close vectors lie in one region. Only leffort's own networks fill it.
+    /// Close vectors lie in one region. Read only from a `Model`'s network.
     Grid<float> embedding;
 };
 
@@ -31,6 +32,11 @@ using BoundaryDetector = std::function<BoundaryCues(RgbView tile)>;
 /// Keeps no reference to its arguments. Throws std::invalid_argument if the image is empty or too
 /// large, an option is out of range, or the detector's output has the wrong size or range.
 [[nodiscard]] Hierarchy segment(RgbView image, const BoundaryDetector& detector,
+                                const Options& options = {});
+
+/// The same, with the cost, levels and tiles that were fitted for this network. leffort::onnx
+/// calls it; so can a program that runs a model file on another runtime.
+[[nodiscard]] Hierarchy segment(RgbView image, const BoundaryDetector& network, const Model& model,
                                 const Options& options = {});
 
 /// The same, from a ready boundary map of the image's size with values from 0 to 1.

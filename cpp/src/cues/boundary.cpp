@@ -32,11 +32,15 @@ LEFFORT_CLONES bool all_within(const float* values, std::ptrdiff_t count, float 
     return outside == 0;
 }
 
-BoundaryCues detect_tile(RgbView tile, const BoundaryDetector& detector) {
+BoundaryCues detect_tile(RgbView tile, const BoundaryDetector& detector,
+                         const DetectorLayout& layout) {
     constexpr float slack = 1e-4F;  // A vectorised sigmoid may overshoot.
     constexpr float largest_coordinate = 1e6F;
     BoundaryCues cues = detector(tile);
-    const bool boundary_only = cues.support.empty() && cues.embedding.empty();
+    if (!layout.has_embedding) {
+        cues.support = {};
+        cues.embedding = {};
+    }
     for (const Layer& layer : layers) {
         Grid<float>& grid = cues.*layer.grid;
         check_same_size(layer.name, grid.view(), cells_covering(tile.width, layer.stride),
@@ -49,10 +53,14 @@ BoundaryCues detect_tile(RgbView tile, const BoundaryDetector& detector) {
             if (!all_within(grid.data(), count, -largest_coordinate, largest_coordinate)) {
                 refuse(layer.name, " holds NaN or huge values");
             }
-        } else if (!all_within(grid.data(), count, -slack, 1 + slack)) {
+        } else if (!all_within(grid.data(), count, 0, 1)) {
+            for (float* value = grid.data(); value != grid.data() + count; ++value) {
+                if (*value >= -slack && *value <= 1 + slack)
+                    *value = std::clamp(*value, 0.0F, 1.0F);
+            }
             check_strengths(layer.name, grid.view());
         }
-        if (boundary_only) break;
+        if (!layout.has_embedding) break;
     }
     return cues;
 }
@@ -121,15 +129,14 @@ void check_strengths(const char* name, GridView<float> map) {
 }
 
 BoundaryCues detect_boundaries(const RgbImage& image, const BoundaryDetector& detector,
-                               Preset preset, const Workers& workers) {
-    // Attention's cost grows with the square of a tile's area.
-    const int longest = preset == Preset::best ? 640 : 1280;
-    const int overlap = preset == Preset::best ? 128 : 192;
+                               const DetectorLayout& layout, const Workers& workers) {
+    const int longest = layout.longest_tile, overlap = layout.tile_overlap;
     const bool fits = std::int64_t{image.width()} * image.height() <= longest * longest / 2 &&
                       std::max(image.width(), image.height()) <= 4 * longest;
     const Stretches columns(image.width(), longest, overlap);
     const Stretches rows(image.height(), longest, overlap);
-    if (fits || columns.count() * rows.count() == 1) return detect_tile(rgb_view(image), detector);
+    if (fits || columns.count() * rows.count() == 1)
+        return detect_tile(rgb_view(image), detector, layout);
 
     BoundaryCues whole;
     for (int row = 0; row < rows.count(); ++row) {
@@ -138,7 +145,7 @@ BoundaryCues detect_boundaries(const RgbImage& image, const BoundaryDetector& de
             const BoundaryCues tile =
                 detect_tile(rgb_view(image).crop(columns.start(column), rows.start(row),
                                                  columns.size(column), rows.size(row)),
-                            detector);
+                            detector, layout);
             for (const Layer& layer : layers) {
                 if ((tile.*layer.grid).empty()) continue;
                 Grid<float>& grid = whole.*layer.grid;

@@ -11,20 +11,19 @@ constexpr int hidden = GatedEffort::hidden_count;
 constexpr int terms = GatedEffort::term_count;
 constexpr int embedding_size = BoundaryCues::embedding_size;
 
-/// `hidden_layer` and `output_layer` each hold their biases, then one row for each input.
-LEFFORT_CLONES void open_gates(const float* inputs, const float* hidden_layer,
-                               const std::array<float, 8>* output_layer, float* __restrict gates) {
+LEFFORT_CLONES void open_gates(const float* inputs, const GatedEffort::Weights& weights,
+                               float* __restrict gates) {
     float logs[features], units[hidden], sums[8];
     for (int i = 0; i < features; ++i) logs[i] = fast_log(inputs[i]);
     for (int unit = 0; unit < hidden; ++unit) {
-        float sum = hidden_layer[unit];
-        for (int i = 0; i < features; ++i) sum += logs[i] * hidden_layer[(i + 1) * hidden + unit];
+        float sum = weights.hidden_biases[unit];
+        for (int i = 0; i < features; ++i) sum += logs[i] * weights.by_feature[i][unit];
         units[unit] = sum > 0 ? sum : 0;
     }
-    for (int term = 0; term < 8; ++term) sums[term] = output_layer[0][term];
+    for (int term = 0; term < 8; ++term) sums[term] = weights.term_biases[term];
     for (int unit = 0; unit < hidden; ++unit) {
         for (int term = 0; term < 8; ++term) {
-            sums[term] += units[unit] * output_layer[unit + 1][term];
+            sums[term] += units[unit] * weights.by_unit[unit][term];
         }
     }
     for (int term = 0; term < 8; ++term) gates[term] = fast_exp(sums[term]);
@@ -45,13 +44,7 @@ float embedding_gap(const GatedEffort::Region& a, const GatedEffort::Region& b) 
 }  // namespace
 
 GatedEffort::GatedEffort(const Cues& cues, std::size_t atom_count, const Weights& weights)
-    : SharedEffort(cues, atom_count), weights_(weights) {
-    const float* row = weights.data() + weights.size() - output_layer_.size() * terms;
-    for (auto& padded : output_layer_) {
-        std::copy_n(row, terms, padded.begin());
-        row += terms;
-    }
-}
+    : SharedEffort(cues, atom_count), weights_(weights) {}
 
 void GatedEffort::add_run(Region& region, std::int64_t final_area, int y, int x, int end_x) {
     SharedEffort::add_run(region, final_area, y, x, end_x);
@@ -148,13 +141,25 @@ GatedEffort::Evidence GatedEffort::evidence(const Region& a, const Region& b,
     const float spread =
         std::max(border.squared_strength / border.length - strength * strength, 0.0F);
     const float length = border.length * zoom_;
-    return {{strength + 0.005F, 1.05F - strength, spread + 0.002F, support + 0.005F,
-             border.contrast / border.length + 1, lab_gap(0) + 2, lab_gap(1) + lab_gap(2) + 2,
-             rise.color / harmonic + 0.05F, rise.texture / harmonic + 0.02F, gap + 0.1F,
-             seen_area(small_area), seen_area(large_area), std::min(length, 2000.0F),
-             share(border.length, small.perimeter) + 0.01F,
-             share(small.perimeter_strength, small.perimeter) + 0.02F,
-             share(large.perimeter_strength, large.perimeter) + 0.02F},
+    // The small constants keep each logarithm in range.
+    return {{
+                strength + 0.005F,                                         // strength
+                1.05F - strength,                                          // weakness
+                spread + 0.002F,                                           // strength_variance
+                support + 0.005F,                                          // support
+                border.contrast / border.length + 1,                       // contrast
+                lab_gap(0) + 2,                                            // lightness_gap
+                lab_gap(1) + lab_gap(2) + 2,                               // chroma_gap
+                rise.color / harmonic + 0.05F,                             // color_entropy
+                rise.texture / harmonic + 0.02F,                           // texture_entropy
+                gap + 0.1F,                                                // embedding_gap
+                seen_area(small_area),                                     // small_area
+                seen_area(large_area),                                     // large_area
+                std::min(length, 2000.0F),                                 // length
+                share(border.length, small.perimeter) + 0.01F,             // share_of_outline
+                share(small.perimeter_strength, small.perimeter) + 0.02F,  // small_outline_strength
+                share(large.perimeter_strength, large.perimeter) + 0.02F,  // large_outline_strength
+            },
             {std::max(border.strength, 0.0F) * zoom_, border.contrast * zoom_,
              rise.color * zoom_ * zoom_, rise.texture * zoom_ * zoom_, gap * length},
             length,
@@ -165,10 +170,11 @@ GatedEffort::Evidence GatedEffort::evidence(const Region& a, const Region& b,
 float GatedEffort::cost(const Region& a, const Region& b, const Border& border) const {
     const Evidence pair = evidence(a, b, border);
     float gates[8];
-    open_gates(pair.features.data(), weights_.data() + 2, output_layer_.data(), gates);
+    open_gates(pair.features.data(), weights_, gates);
     float description = 0;
     for (int term = 0; term < terms; ++term) description += gates[term] * pair.terms[term];
-    return description / (pair.length + weights_[0] * pair.ends + weights_[1] * pair.corners);
+    return description /
+           (pair.length + weights_.end_share * pair.ends + weights_.corner_share * pair.corners);
 }
 
 }  // namespace leffort

@@ -10,14 +10,39 @@ namespace leffort {
 /// description term by what else is known about the pair.
 class GatedEffort : public SharedEffort {
 public:
-    static constexpr int feature_count = 16;
+    /// Model files and training know the features and terms by these names, in `evidence`'s order.
+    static constexpr std::array feature_names{"strength",
+                                              "weakness",
+                                              "strength_variance",
+                                              "support",
+                                              "contrast",
+                                              "lightness_gap",
+                                              "chroma_gap",
+                                              "color_entropy",
+                                              "texture_entropy",
+                                              "embedding_gap",
+                                              "small_area",
+                                              "large_area",
+                                              "length",
+                                              "share_of_outline",
+                                              "small_outline_strength",
+                                              "large_outline_strength"};
+    static constexpr std::array term_names{"strength", "contrast", "color_entropy",
+                                           "texture_entropy", "embedding_gap"};
+    static constexpr int feature_count = feature_names.size();
+    static constexpr int term_count = term_names.size();
     static constexpr int hidden_count = 24;
-    static constexpr int term_count = 5;
 
-    /// The end and corner shares of the load; the hidden layer's biases and its weights by feature;
-    /// the terms' biases and their weights by hidden unit.
-    using Weights =
-        std::array<float, 2 + (1 + feature_count) * hidden_count + (1 + hidden_count) * term_count>;
+    using Units = std::array<float, hidden_count>;
+    using Gates = std::array<float, 8>;  ///< One for each term, padded to a vector.
+    struct Weights {
+        float end_share;
+        float corner_share;
+        Units hidden_biases;
+        std::array<Units, feature_count> by_feature;
+        Gates term_biases;
+        std::array<Gates, hidden_count> by_unit;
+    };
 
     struct Region : SharedEffort::Region {
         std::array<float, BoundaryCues::embedding_size> embedding{};  ///< Summed over the pixels.
@@ -32,9 +57,8 @@ public:
     };
     /// All that the cost depends on.
     struct Evidence {
-        std::array<float, feature_count>
-            features;  ///< Positive; the network sees their logarithms.
-        /// Boundary and colour regularity, colour and texture entropy, and the embedding's gap.
+        /// Positive; the network sees their logarithms.
+        std::array<float, feature_count> features;
         std::array<float, term_count> terms;
         float length;
         float ends;  ///< The load of ends and curves by Table 1.
@@ -55,7 +79,6 @@ public:
 
 private:
     const Weights& weights_;
-    std::array<std::array<float, 8>, 1 + hidden_count> output_layer_{};  ///< Padded to a vector.
 };
 
 }  // namespace leffort

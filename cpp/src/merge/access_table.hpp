@@ -16,7 +16,9 @@ public:
         : shift_(23 - precision_bits), bins_(bin_of(highest_cost) + 1) {}
 
     [[nodiscard]] int bin_count() const { return static_cast<int>(bins_.size()); }
+    /// Every cost has a bin: one under 0, or NaN, has the first.
     [[nodiscard]] int bin_of(float cost) const {
+        cost = cost > 0 ? cost : 0;
         return (bit_cast<std::int32_t>(std::min(cost + even_below, highest_cost)) -
                 bit_cast<std::int32_t>(even_below)) >>
                shift_;

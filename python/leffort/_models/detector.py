@@ -1,99 +1,135 @@
-"""Runs the boundary networks on ONNX Runtime."""
+"""Runs a model file's network on ONNX Runtime."""
 
 from __future__ import annotations
 
-import ctypes
 import os
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
-from numpy.lib import NumpyVersion
 from numpy.typing import NDArray
 
-DATA = Path(__file__).parents[1] / "data"
+from leffort import _core
+from leffort._models.presets import PRESETS, model_path
+from leffort._support.files import PathLike
+
+# The runtime reads this once, as it starts, which may be when the host program imports it.
+os.environ.setdefault(_core.TELEMETRY_SWITCH, "1")
 
 # From RGB bytes to the boundary, support and embedding grids.
 Detector = Callable[[NDArray[np.uint8]], Sequence[NDArray[np.float32]]]
 
-_sessions: dict[tuple[str, int], Any] = {}
-_loading = threading.Lock()
+_SLOW_FILE_BYTES = 16 << 20
+_OUTPUTS = ["boundary", "support", "embedding"]
 
 
-def model_path(preset: str = "fast", *, backbone: str | os.PathLike[str] | None = None) -> Path:
-    """Return the ONNX file that a preset runs, which C++ programs can load too.
+class Network:
+    """A loaded model file: a `Detector`, and the `model` that was fitted with it."""
 
-    For "best" it is built once and cached, from the `model.safetensors` in the `backbone` folder,
-    or in the folder that `LEFFORT_BACKBONE` names, or else from Hugging Face.
-    """
-    if preset in ("fast", "paper"):
-        return DATA / "fast.onnx"
-    if preset != "best":
-        raise ValueError(f"preset must be 'fast', 'best' or 'paper', not {preset!r}")
-    from leffort._models.foundation import filled_model
-
-    return filled_model(DATA / "best.onnx", backbone)
-
-
-def open_session(model: Path, threads: int) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 4
-    # A brief spin between layers beats sleeping, but a long one starves busy machines.
-    can_limit_spin = NumpyVersion(onnxruntime.__version__) >= "1.26.0"
-    options.add_session_config_entry("session.intra_op.allow_spinning", str(int(can_limit_spin)))
-    options.add_session_config_entry("session.intra_op.spin_duration_us", "150")
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
-
-def detector_for(preset: str, threads: int) -> Detector:
-    """The network loads on first use, so that a refused argument never waits for it."""
-    key = ("best" if preset == "best" else "fast", threads)
-
-    def detect(tile: NDArray[np.uint8]) -> Sequence[NDArray[np.float32]]:
+    def __init__(self, path: Path, threads: int) -> None:
+        self._path, self._threads = path, threads
+        self._is_slow = path.stat().st_size > _SLOW_FILE_BYTES
+        self._session = _open_session(path, threads)
         try:
-            if key not in _sessions:
-                with _loading:
-                    if key not in _sessions:
-                        _sessions[key] = open_session(model_path(preset), threads)
-            if preset == "best":
-                return _run_interruptibly(_sessions[key], tile)
-            return _sessions[key].run(None, {"image": tile})
+            self.model = _core.Model(self._session.get_modelmeta().custom_metadata_map)
+        except ValueError as error:
+            self._session = None
+            raise ValueError(f"{path}: {error}") from None
+        self._outputs = _OUTPUTS[: 3 if self.model.has_embedding else 1]
+
+    def __call__(self, tile: NDArray[np.uint8]) -> Sequence[NDArray[np.float32]]:
+        try:
+            if self._is_slow:
+                return self._run_interruptibly(tile)
+            return self._opened().run(self._outputs, {"image": tile})
         except Exception as error:
+            # The runtime has no exception of its own for this.
             if any(sign in str(error) for sign in ("bad_alloc", "Failed to allocate")):
                 raise MemoryError("the network ran out of memory") from error
             raise
 
-    return detect
+    def end_threads(self) -> None:
+        """They start again on the next call."""
+        if self._threads > 1:
+            self._session = None
+
+    def _opened(self) -> Any:
+        with _loading:
+            if self._session is None:
+                self._session = _open_session(self._path, self._threads)
+            return self._session
+
+    def _run_interruptibly(self, tile: NDArray[np.uint8]) -> Sequence[NDArray[np.float32]]:
+        """A run can take seconds, and Python handles Ctrl-C only while its own thread waits."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        import onnxruntime
+
+        options = onnxruntime.RunOptions()
+        options.log_severity_level = 4
+        with ThreadPoolExecutor(1) as helper:
+            try:
+                inputs = self._outputs, {"image": tile}, options
+                return helper.submit(self._opened().run, *inputs).result()
+            finally:
+                options.terminate = True
 
 
-def _run_interruptibly(session: Any, tile: NDArray[np.uint8]) -> Sequence[NDArray[np.float32]]:
-    """A run can take seconds, and Python handles Ctrl-C only while its own thread waits."""
-    from concurrent.futures import ThreadPoolExecutor
+_loading = threading.RLock()
+_alive: WeakSet[Network] = WeakSet()
+_latest: dict[tuple[PathLike, int], tuple[object, Network]] = {}
 
+
+def detector_for(preset: PathLike, threads: int) -> Network:
+    """Each file is loaded once. A user's own is loaded again if it has changed."""
+    key = ("fast" if preset == "paper" else preset, threads)
+    state = None if preset in PRESETS else _state(model_path(preset))
+    if key not in _latest or _latest[key][0] != state:
+        path = model_path(preset)
+        with _loading:
+            if key not in _latest or _latest[key][0] != state:
+                _latest[key] = state, Network(path, threads)
+                _alive.add(_latest[key][1])
+    return _latest[key][1]
+
+
+def _state(path: Path) -> object:
+    status = path.stat()
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _open_session(path: Path, threads: int) -> Any:
     import onnxruntime
+    from onnxruntime.capi import onnxruntime_pybind11_state as errors
 
-    options = onnxruntime.RunOptions()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
     options.log_severity_level = 4
-    with ThreadPoolExecutor(1) as helper:
-        try:
-            return helper.submit(session.run, None, {"image": tile}, options).result()
-        finally:
-            options.terminate = True
+    for key, value in _core.session_settings(int(onnxruntime.__version__.split(".")[1])).items():
+        options.add_session_config_entry(key, value)
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except (
+        errors.Fail,
+        errors.InvalidArgument,
+        errors.InvalidGraph,
+        errors.InvalidProtobuf,
+    ) as error:
+        cause = str(error).splitlines()[0].rpartition(" : ")[2]
+        raise ValueError(f"{path} cannot be loaded as an ONNX model: {cause}") from None
 
 
-def _forget_sessions() -> None:
-    """A child has none of its parent's threads: using or freeing their sessions would hang."""
-    global _loading
-    _loading = threading.Lock()
-    for key in [key for key in _sessions if key[1] > 1]:
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(_sessions.pop(key)))
+def _before_fork() -> None:
+    """A child has none of its parent's threads, so using or freeing their sessions would hang."""
+    _loading.acquire()
+    for network in _alive:
+        network.end_threads()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_sessions)
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_loading.release, after_in_child=_loading.release
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +13,11 @@ import numpy as np
 
 from leffort._hierarchy import Hierarchy
 from leffort._input.pixels import read_image
+from leffort._models.presets import PRESETS, model_path
 from leffort._output.exports import polygons, to_coco, to_geojson, to_svg
 from leffort._output.pictures import label_png, overlay, png_bytes
 from leffort._segment import segment
+from leffort._support.files import checksum
 
 ENDINGS = {
     "labels": ".labels.png",
@@ -38,6 +40,13 @@ class Recipe:
     n_regions: int | None = None
     min_area: int | None = None
     simplify: float = 0
+    model_checksum: str = field(init=False)  # A user's own file can change under its name.
+
+    def __post_init__(self) -> None:
+        is_own = self.preset not in PRESETS
+        object.__setattr__(
+            self, "model_checksum", checksum(model_path(self.preset)) if is_own else ""
+        )
 
     def check(self, kinds: Sequence[str]) -> None:
         """Try it on one pixel, so that a bad option is refused once and not for every photo."""

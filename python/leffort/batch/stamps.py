@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from leffort import _core
-from leffort._models.detector import DATA
+from leffort._models.presets import DATA
 from leffort._support.files import checksum, write_whole
 
 FOLDER = ".leffort-stamps"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from leffort import __version__
-from leffort._segment import PRESETS
+from leffort._models.presets import PRESETS
 from leffort.cli.printing import printable
 
 
@@ -52,7 +52,8 @@ def build_parser() -> ArgumentParser:
 
 
 def _preset(parser: ArgumentParser) -> None:
-    parser.add_argument("--preset", choices=PRESETS, default="fast", help="default: fast")
+    named = f"{', '.join(PRESETS)} or a model file (default: fast)"
+    parser.add_argument("--preset", default="fast", help=named)
 
 
 def _analysis(parser: ArgumentParser) -> None:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from contextlib import nullcontext
 
 import leffort
+from leffort._models.detector import detector_for
 from leffort._support.files import check_not_input, write_whole
 from leffort.batch.cluster import dask_executor
 from leffort.cli.printing import complain
@@ -13,8 +14,8 @@ from leffort.cli.printing import complain
 
 def segment(options: Namespace) -> bool:
     failed = False
-    if options.preset == "best" and not options.scheduler:
-        leffort.model_path("best")  # A failed download is then reported once.
+    if options.preset not in ("fast", "paper") and not options.scheduler:
+        detector_for(options.preset, 1)  # A failed download or a bad file is then reported once.
     place = dask_executor(options.scheduler) if options.scheduler else nullcontext((None, None))
     with place as (executor, cluster_threads):
         for outcome in leffort.segment_files(

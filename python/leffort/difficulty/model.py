@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from leffort._models.detector import DATA
+from leffort._models.presets import DATA
 from leffort._support.files import PathLike, write_whole
 from leffort.difficulty.features import FAMILIES
 

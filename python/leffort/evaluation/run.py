@@ -146,6 +146,6 @@ def benchmark(
         zip(photos, map_all(timed, photos.values(), threads, "segmenting" * progress), strict=True)
     )
     scored = evaluate(trees, truth, threads=threads, progress=progress, **options)
-    run = {"split": split, "preset": preset, "threads": thread_count(threads)}
+    run = {"split": split, "preset": str(preset), "threads": thread_count(threads)}
     timing = {"seconds_per_image": statistics.median(seconds)}
     return replace(scored, protocol=scored.protocol | run | timing)

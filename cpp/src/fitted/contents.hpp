@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "cues/boundary.hpp"
+#include "effort/gated_effort.hpp"
+#include "effort/paper_effort.hpp"
+#include "leffort/model.hpp"
+#include "merge/levels.hpp"
+
+namespace leffort {
+namespace fitted {
+
+template <class Effort>
+struct Constants {
+    typename Effort::Weights weights;
+    Calibration calibration;
+};
+
+// The two modes with no network, and so no file. `python -m training` writes their definitions.
+[[nodiscard]] const Model& callers_map();
+[[nodiscard]] const Model& no_detector();
+
+}  // namespace fitted
+
+struct Model::Contents {
+    std::string name;
+    DetectorLayout layout;
+    fitted::Constants<GatedEffort> gated;
+    std::optional<fitted::Constants<PaperEffort>> paper;
+
+    /// The model's own, or else those for any boundary map.
+    [[nodiscard]] const fitted::Constants<PaperEffort>& paper_constants() const;
+};
+
+}  // namespace leffort
