@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from leffort import _core
 from leffort._input.arrays import as_labels, as_mask, as_points, plane
 from leffort._input.pixels import ImageLike, read_image
-from leffort._output.pictures import contour_picture, png_bytes
+from leffort._preview import contour_png
 from leffort._support.arguments import real, whole
 from leffort._support.files import PathLike, write_whole
 
@@ -173,7 +173,7 @@ class Hierarchy:
         return f"<Hierarchy of {self.n_atoms} atoms over {self.shape[0]}x{self.shape[1]} pixels>"
 
     def _repr_png_(self) -> bytes:
-        return png_bytes(contour_picture(self.ucm()))
+        return contour_png(self.ucm())
 
 
 def _from_bytes(content: bytes) -> Hierarchy:

@@ -9,6 +9,7 @@ import pytest
 from sklearn.datasets import load_sample_image
 
 import leffort
+from folders import save
 from leffort.cli import main
 
 # A background job ignores Ctrl-C, and its children would inherit that.
@@ -46,6 +47,15 @@ def best():
         return leffort.model_path("best")
     except OSError as error:
         pytest.skip(str(error))
+
+
+@pytest.fixture
+def many(large_photo, tmp_path):
+    """A folder of 40 photos."""
+    for index in range(40):
+        crop = large_photo[index : index + 300, 4 * index : 4 * index + 400]
+        save(crop, tmp_path / "in" / f"{index:02}.jpg")
+    return tmp_path / "in"
 
 
 @pytest.fixture

@@ -5,49 +5,14 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
 import scipy.io
-from PIL import Image
 
 import leffort
-
-ALL = "labels,overlay,ucm,tree,geojson,svg,coco"
-
-
-def save(image, path):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(image).save(path)
-    return path
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".stamp")
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def labels_in(path):
-    return np.asarray(Image.open(path))
-
-
-@pytest.fixture
-def many(large_photo, tmp_path):
-    for index in range(40):
-        save(
-            large_photo[index : index + 300, 4 * index : 4 * index + 400],
-            tmp_path / "in" / f"{index:02}.jpg",
-        )
-    return tmp_path / "in"
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
+from folders import ALL, contents, labels_in, save, wait_for
 
 
 def test_every_kind_of_output_holds_the_cut(photo, tree, command, tmp_path):
@@ -148,7 +113,7 @@ def test_only_what_is_up_to_date_is_reused(photo, tmp_path):
     stamp = path.stat()
     os.utime(save(photo[::-1], path), ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
     assert not run(5)
-    (tmp_path / "out" / "x.labels.png").write_text("edited")
+    (tmp_path / "out" / "x.labels.png").unlink()
     assert not run(5)
     path.write_text("no longer a photo")
     assert next(leffort.segment_files(path, tmp_path / "out")).error
@@ -177,46 +142,3 @@ def test_segment_many_is_lazy_ordered_and_survives_a_bad_image(photo):
         with pytest.raises(FileNotFoundError):
             next(trees)
         assert next(trees).to_bytes() == leffort.segment(photo[:23]).to_bytes()
-
-
-def test_a_dask_cluster_gives_the_local_outputs_though_a_worker_dies(many, command, tmp_path):
-    distributed = pytest.importorskip("distributed")
-
-    def start(*arguments):
-        line = [
-            sys.executable,
-            "-m",
-            "dask",
-            *arguments,
-            "--host",
-            "127.0.0.1",
-            "--no-dashboard",
-            "--dashboard-address",
-            "127.0.0.1:0",
-        ]
-        started.append(
-            subprocess.Popen([*line, "--scheduler-file", card], stderr=subprocess.DEVNULL)
-        )
-
-    started, card = [], tmp_path / "scheduler.json"
-    try:
-        start("scheduler", "--port", "0")
-        for _ in range(2):
-            start("worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path)
-        with distributed.Client(scheduler_file=card, timeout=60) as client:
-            client.wait_for_workers(2, 60)
-            address = client.scheduler.address
-        arguments = ["segment", many, "--save", ALL, "-o"]
-        job = subprocess.Popen(
-            [sys.executable, "-m", "leffort", *arguments, tmp_path / "far", "--scheduler", address]
-        )
-        started.append(job)
-        wait_for((tmp_path / "far" / "05.leffort").exists)
-        started[1].kill()
-        assert job.wait(120) == 0
-    finally:
-        for process in started:
-            process.kill()
-            process.wait()
-    assert command(*arguments, tmp_path / "near")[0] == 0
-    assert contents(tmp_path / "far") == contents(tmp_path / "near")

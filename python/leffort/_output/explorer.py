@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import html
+import io
 import json
 import zlib
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from leffort import _core
 from leffort._hierarchy import Hierarchy
@@ -25,8 +27,6 @@ def explorer_page(
     tree: Hierarchy, image: ImageLike, name: str = "photo", *, bgr: bool = False
 ) -> str:
     """Return HTML that works offline: slide through the levels, select regions and save a mask."""
-    import cv2
-
     rgb = read_image(image, bgr=bgr)
     atoms = plane("the hierarchy", tree.atoms, rgb.shape)
     height, width = atoms.shape
@@ -34,7 +34,10 @@ def explorer_page(
         max(1, side * min(SHOWN_SIDE, max(width, height)) // max(width, height))
         for side in (width, height)
     ]
-    small = cv2.cvtColor(cv2.resize(rgb, shown, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2BGR)
+    small = io.BytesIO()
+    Image.fromarray(rgb).resize((shown[0], shown[1]), Image.Resampling.BOX).save(
+        small, "JPEG", quality=95
+    )
     flat = atoms.ravel()
     starts = np.r_[0, np.flatnonzero(flat[1:] != flat[:-1]) + 1]
     areas, _, _, colors = _core.measure_regions(atoms, rgb)
@@ -42,7 +45,7 @@ def explorer_page(
         "size": [width, height],
         "shown": shown,
         "level": tree.default_level,
-        "photo": base64.b64encode(cv2.imencode(".jpg", small)[1].tobytes()).decode(),
+        "photo": base64.b64encode(small.getvalue()).decode(),
         "runLengths": _packed(np.diff(starts, append=flat.size), "<i4"),
         "runAtoms": _packed(flat[starts], "<i4"),
         "parents": _packed(tree.parents, "<i4"),

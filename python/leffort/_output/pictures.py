@@ -2,34 +2,37 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
 from leffort._input.arrays import as_labels, plane
 from leffort._input.pixels import ImageLike, read_image
+from leffort._preview import PREVIEW_SIDE
+from leffort._support.png import png_bytes
 
 OUTLINE = (255, 255, 0)
-PREVIEW_SIDE = 1000
 
 
 def overlay(labels: ArrayLike, image: ImageLike, *, bgr: bool = False) -> NDArray[np.uint8]:
     """Return the photo as RGB bytes with the regions outlined in yellow."""
-    import cv2
-
     picture = np.array(read_image(image, bgr=bgr), order="C")
     cut = as_labels(plane("labels", labels, picture.shape))
     lines = np.zeros(cut.shape, bool)
     np.not_equal(cut[:-1], cut[1:], out=lines[:-1])
     lines[:, :-1] |= cut[:, :-1] != cut[:, 1:]
     # Lines must still show when a large photo is shrunk to fit a screen.
-    pen = np.ones((max(1, round(cut.size**0.5 / PREVIEW_SIDE)),) * 2, np.uint8)
-    picture.reshape(-1, 3)[np.flatnonzero(cv2.dilate(lines.view(np.uint8), pen).view(bool))] = (
-        OUTLINE
-    )
+    lines = _thickened(lines, max(1, round(cut.size**0.5 / PREVIEW_SIDE)))
+    picture.reshape(-1, 3)[np.flatnonzero(lines)] = OUTLINE
     return picture
+
+
+def _thickened(lines: NDArray[np.bool_], width: int) -> NDArray[np.bool_]:
+    for step in range(1, width):
+        source, target = (slice(-1), slice(1, None))[:: 1 if step % 2 else -1]
+        lines[target] |= lines[source]
+        lines[:, target] |= lines[:, source]
+    return lines
 
 
 def mean_colors(labels: ArrayLike, image: ImageLike, *, bgr: bool = False) -> NDArray[np.uint8]:
@@ -42,26 +45,6 @@ def region_colors(cut: NDArray[np.int32], image: ImageLike, bgr: bool) -> NDArra
     """By label."""
     means = _core.measure_regions(cut, read_image(image, bgr=bgr))[3]
     return np.vstack([np.zeros(3), np.rint(means)]).astype(np.uint8)
-
-
-def contour_picture(ucm: NDArray[np.float32]) -> NDArray[np.uint8]:
-    """Borders are darker the longer they last. Shrinking by the maximum keeps thin lines."""
-    import cv2
-
-    step = -(-max(ucm.shape) // PREVIEW_SIDE)
-    strongest = cv2.dilate(ucm, np.ones((step + 1,) * 2, np.uint8))[::step, ::step]
-    return np.rint(255 * (1 - strongest**2)).astype(np.uint8)
-
-
-def png_bytes(pixels: NDArray[Any]) -> bytes:
-    """Gray or RGB, of 8 or 16 bits."""
-    import imagecodecs
-
-    png = imagecodecs.PNG
-    packed = np.ascontiguousarray(pixels)
-    return bytes(
-        imagecodecs.png_encode(packed, level=1, strategy=png.STRATEGY.RLE, filter=png.FILTER.UP)
-    )
 
 
 def label_png(labels: NDArray[np.int32]) -> bytes:

@@ -17,4 +17,6 @@ def describe(error: Exception, subject: Path | None = None) -> str:
         cause = "out of memory; use fewer workers or a smaller working size"
     elif isinstance(error, OSError) and error.strerror:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif not isinstance(error, FAILURES):
+        cause = f"{type(error).__name__}: {cause}"
     return cause if subject is None or cause.startswith(f"{subject}:") else f"{subject}: {cause}"

@@ -2,37 +2,53 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 PathLike: TypeAlias = str | os.PathLike[str]
+Content: TypeAlias = bytes | str | IO[bytes]
 
 _PART = ".leffort-{}.part"
 
 
-def write_whole(path: str | os.PathLike[str], content: bytes | str) -> None:
+def write_whole(path: PathLike, content: Content) -> None:
     target = Path(path)
-    data = content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
     if target.exists() and not target.is_file():  # A pipe or a device is written to, not replaced.
-        target.write_bytes(data)
+        _copy(content, target)
         return
-    target = target.resolve()
+    target = Path(os.path.realpath(target))
     part = target.with_name(_PART.format(os.urandom(8).hex()))
-    with _writing(path):
+    with writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            part.write_bytes(data)
+            _copy(content, part)
             part.replace(target)
         finally:
             part.unlink(missing_ok=True)
 
 
+def as_stream(content: Content) -> IO[bytes]:
+    """At its start."""
+    data = content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
+    stream = io.BytesIO(data) if isinstance(data, bytes) else data
+    stream.seek(0)
+    return stream
+
+
+def _copy(content: Content, target: Path) -> None:
+    import shutil
+
+    with target.open("wb") as file:
+        shutil.copyfileobj(as_stream(content), file)
+
+
 def prepare_folder(folder: Path) -> None:
     """Check that it can be written to, before long work starts."""
-    with _writing(folder):
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         probe = folder / _PART.format(os.urandom(8).hex())
         try:
@@ -43,7 +59,7 @@ def prepare_folder(folder: Path) -> None:
 
 def remove_parts(folder: Path, before: float) -> None:
     """Clear away what a killed run left half written."""
-    for part in folder.rglob(_PART.format("*")):
+    for part in folder.rglob(_PART.format("[0-9a-f]" * 16)):
         with suppress(OSError):  # Another run may own it.
             if part.stat().st_mtime < before:
                 part.unlink()
@@ -62,7 +78,7 @@ def checksum(path: Path) -> str:
 
 
 @contextmanager
-def _writing(path: str | os.PathLike[str]) -> Iterator[None]:
+def writing(path: str | os.PathLike[str]) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-import io
+import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from leffort._hierarchy import Hierarchy
+from leffort import _core
 from leffort._input.pixels import read_image
-from leffort._models.presets import PRESETS, model_path
+from leffort._models.presets import DATA, PRESETS, model_path
 from leffort._output.exports import polygons, to_coco, to_geojson, to_svg
-from leffort._output.pictures import label_png, overlay, png_bytes
+from leffort._output.matlab import mat_bytes
+from leffort._output.pictures import label_png, overlay
 from leffort._segment import segment
 from leffort._support.files import checksum
+from leffort._support.png import png_bytes
 
 ENDINGS = {
     "labels": ".labels.png",
@@ -64,6 +67,10 @@ class Recipe:
             simplify=self.simplify,
         )
 
+    def checksum(self) -> str:
+        """It covers the program too."""
+        return hashlib.sha256(f"{self}{_program()}".encode()).hexdigest()
+
     def render(
         self, photo: Path, kinds: Iterable[str], threads: int | None
     ) -> dict[str, bytes | str]:
@@ -73,7 +80,7 @@ class Recipe:
         makers: dict[str, Any] = {
             "labels": lambda: label_png(labels),
             "overlay": lambda: png_bytes(overlay(labels, image)),
-            "ucm": lambda: _ucm_mat(tree),
+            "ucm": lambda: mat_bytes("ucm2", tree.ucm()),
             "tree": tree.to_bytes,
             "geojson": lambda: json.dumps(
                 to_geojson(labels, simplify=self.simplify), separators=(",", ":")
@@ -84,10 +91,11 @@ class Recipe:
         return {kind: makers[kind]() for kind in kinds}
 
 
-def _ucm_mat(tree: Hierarchy) -> bytes:
-    import scipy.io
-
-    content = io.BytesIO()
-    scipy.io.savemat(content, {"ucm2": tree.ucm().astype(np.float64)}, do_compression=True)
-    # The header's text holds the time of day, which would make equal results differ.
-    return b"MATLAB 5.0 MAT-file".ljust(116) + content.getvalue()[116:]
+@cache
+def _program() -> str:
+    files = [
+        Path(_core.__file__),
+        Path(__file__).parents[1] / "__init__.py",
+        *sorted(DATA.glob("*.onnx")),
+    ]
+    return "".join(map(checksum, files))

@@ -16,11 +16,11 @@ from leffort._input.photos import Photo, Photos
 from leffort._input.pixels import ImageLike
 from leffort._segment import segment
 from leffort._support.arguments import thread_count
-from leffort._support.failures import FAILURES, describe
-from leffort._support.files import PathLike, prepare_folder, remove_parts
+from leffort._support.failures import describe
+from leffort._support.files import PathLike, checksum, prepare_folder, remove_parts
 from leffort._support.parallel import spread
+from leffort._support.stamps import Stamp, kept_message
 from leffort.batch.outputs import ENDINGS, Recipe
-from leffort.batch.stamps import Stamp
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Outcome:
     photo: Path
     outputs: tuple[Path, ...] = ()
     error: str | None = None
-    """Names the photo and the cause, if it failed."""
+    """Names the photo and the cause, if it failed or some of its outputs were left alone."""
     reused: bool = False
     """Its outputs were up to date already."""
 
@@ -47,16 +47,19 @@ def segment_many(
     Other options are those of `segment`. A bad image raises when its turn comes, and iterating on
     gives the rest.
     """
-    if isinstance(images, str | os.PathLike):
-        images = (photo.path for photo in Photos(images))
+    items: Iterable[ImageLike | Photo] = (
+        Photos(images) if isinstance(images, str | os.PathLike) else images
+    )
+    if isinstance(items, Photos):
+        items.survey()
     work = partial(_hierarchy_or_failure, preset=preset, **{"threads": 1, **options})
-    return map(_raising, spread(work, images, executor, thread_count(workers, "workers")))
+    return map(_raising, spread(work, items, executor, thread_count(workers, "workers")))
 
 
-def _hierarchy_or_failure(image: ImageLike, **options: Any) -> Hierarchy | Exception:
+def _hierarchy_or_failure(image: ImageLike | Photo, **options: Any) -> Hierarchy | Exception:
     try:
-        return segment(image, **options)
-    except FAILURES as error:
+        return segment(image.readable_path() if isinstance(image, Photo) else image, **options)
+    except Exception as error:
         return error
 
 
@@ -74,11 +77,13 @@ def segment_files(
     executor: Executor | None = None,
     workers: int | None = None,
     progress: bool = False,
+    overwrite: bool = False,
     **recipe: Any,
 ) -> Iterator[Outcome]:
     """Do what `leffort segment` does, and yield an `Outcome` for each photo, lazily and in order.
 
-    `executor` and `workers` are as in `segment_many`. The rest are the fields of `Recipe`.
+    `executor` and `workers` are as in `segment_many`. A file that leffort did not write, or that
+    was edited since, is replaced only with `overwrite`. The rest are the fields of `Recipe`.
     """
     from tqdm import tqdm
 
@@ -87,20 +92,24 @@ def segment_files(
     found, cores = Photos(photos, out), thread_count(workers, "workers")
     prepare_folder(Path(out))
     remove_parts(Path(out), before=time.time())
-    total = found.count()
+    total = found.survey()
     threads = 1 if executor else max(1, cores // total)
 
     def guarded(photo: Photo) -> Photo:
-        for output in _outputs(Path(out), photo, kinds).values():
-            if not photo.problem and found.holds(output):
-                photo = replace(
-                    photo,
-                    problem=f"{photo.path}: {output} is among the inputs; choose another folder",
-                )
+        try:
+            for output in _outputs(Path(out), photo, kinds).values():
+                found.check_output(photo, output)
+        except ValueError as error:
+            photo = replace(photo, problem=photo.problem or str(error))
         return replace(photo, path=photo.path.absolute()) if executor else photo
 
     work = partial(
-        _segment_file, Path(out).absolute() if executor else Path(out), kinds, how, threads
+        _segment_file,
+        Path(out).absolute() if executor else Path(out),
+        kinds,
+        how,
+        threads,
+        overwrite,
     )
     outcomes = spread(work, map(guarded, found), executor, cores if executor else min(cores, total))
     return iter(
@@ -113,20 +122,20 @@ def _outputs(out: Path, photo: Photo, kinds: Sequence[str]) -> dict[str, Path]:
 
 
 def _segment_file(
-    out: Path, kinds: Sequence[str], recipe: Recipe, threads: int, photo: Photo
+    out: Path, kinds: Sequence[str], recipe: Recipe, threads: int, overwrite: bool, photo: Photo
 ) -> Outcome:
-    if photo.problem:
-        return Outcome(photo.path, error=photo.problem)
     outputs = _outputs(out, photo, kinds)
     try:
-        stamp = Stamp(out, photo.stem, photo.path, recipe)
+        stamp = Stamp(
+            out, photo.stem, checksum(photo.readable_path()), recipe.checksum(), overwrite
+        )
         due = [kind for kind in kinds if not stamp.is_current(outputs[kind])]
         for kind in due:
-            if stamp.is_of_another_photo(outputs[kind]):
-                outputs[kind].unlink()
-        if due:
-            contents = recipe.render(photo.path, due, threads)
-            stamp.write({outputs[kind]: content for kind, content in contents.items()})
-    except FAILURES as error:
+            stamp.remove_if_stale(outputs[kind])
+        contents = recipe.render(photo.path, due, threads) if due else {}
+        kept = stamp.write({outputs[kind]: content for kind, content in contents.items()})
+    except Exception as error:  # Whatever one file does to a decoder, the job goes on.
         return Outcome(photo.path, error=describe(error, photo.path))
-    return Outcome(photo.path, tuple(outputs.values()), reused=not due)
+    written = tuple(output for output in outputs.values() if output not in kept)
+    conflict = f"{photo.path}: {kept_message(kept)}" if kept else None
+    return Outcome(photo.path, written, conflict, reused=not due)

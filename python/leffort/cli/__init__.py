@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import logging
 import signal
 from collections.abc import Sequence
 from importlib import import_module
 
 from leffort._support.failures import FAILURES, describe
 from leffort.cli.arguments import build_parser
-from leffort.cli.printing import complain
+from leffort.cli.printing import Complaints, complain
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
     module, function = options.run
+    log, notices = logging.getLogger("leffort"), Complaints(logging.WARNING)
+    log.addHandler(notices)
     try:
         return int(getattr(import_module(f"leffort.cli.{module}"), function)(options) or 0)
     except BrokenPipeError:
@@ -23,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return _die_of(signal.SIGINT)
+    finally:
+        log.removeHandler(notices)
 
 
 def _die_of(number: signal.Signals) -> int:

@@ -70,10 +70,19 @@ def _workers(parser: ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, metavar="N", help="cores to use (default: all)")
 
 
+def _overwrite(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="in the output folder, replace even files that leffort did not write or you edited",
+    )
+
+
 def _photos(parser: ArgumentParser) -> None:
     parser.add_argument(
         "photos", nargs="+", type=Path, metavar="PHOTOS", help="files, or folders to walk"
     )
+    _overwrite(parser)
     _workers(parser)
 
 
@@ -139,6 +148,7 @@ def _scoring(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--out", type=Path, metavar="DIR", help="write the official text files and CSV tables"
     )
+    _overwrite(parser)
     _workers(parser)
 
 
@@ -206,6 +216,7 @@ def _study_difficulty(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--out", type=Path, required=True, metavar="DIR", help="for the table and plots"
     )
+    _overwrite(parser)
     parser.add_argument(
         "--repeats",
         type=int,

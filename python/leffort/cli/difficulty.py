@@ -11,12 +11,14 @@ from tqdm import tqdm
 
 from leffort._input.photos import Photo, Photos
 from leffort._input.pixels import rgb_samples
-from leffort._output.pictures import png_bytes
 from leffort._output.tables import csv_text
 from leffort._support.arguments import thread_count
-from leffort._support.failures import FAILURES, describe
+from leffort._support.extras import MissingExtraError
+from leffort._support.failures import describe
 from leffort._support.files import check_not_input, prepare_folder, write_whole
 from leffort._support.parallel import spread
+from leffort._support.png import png_bytes
+from leffort._support.stamps import Stamp, kept_message, write_reports
 from leffort.cli.printing import complain, printable
 from leffort.difficulty import difficulty_map, estimate_difficulty, fit_model, load_model
 
@@ -31,31 +33,36 @@ def difficulty(options: Namespace) -> bool:
     if options.maps:
         prepare_folder(options.maps)
 
-    def row(photo: Photo) -> dict[str, Any] | str:
+    def row(photo: Photo) -> tuple[dict[str, Any] | None, str | None]:
+        """And what went wrong. A map that cannot be written does not cost the photo its row."""
+        found = None
         try:
-            image = rgb_samples(photo.path)
+            image = rgb_samples(photo.readable_path())
+            estimate = estimate_difficulty(image, model, threads=1)
+            found = {"file": str(photo.path)} | {
+                key: getattr(estimate, key) for key in _COLUMNS[1:]
+            }
             if options.maps:
                 target = options.maps / f"{photo.stem}.difficulty.png"
-                if photo.problem or photos.holds(target):
-                    raise ValueError(
-                        photo.problem or f"{target} is among the inputs; choose another folder"
-                    )
-                write_whole(
-                    target,
-                    png_bytes(np.rint(255 * difficulty_map(image, threads=1)).astype(np.uint8)),
-                )
-            estimate = estimate_difficulty(image, model, threads=1)
-        except FAILURES as error:
-            return describe(error, photo.path)
-        return {"file": str(photo.path)} | {name: getattr(estimate, name) for name in _COLUMNS[1:]}
+                photos.check_output(photo, target)
+                grays = np.rint(255 * difficulty_map(image, threads=1)).astype(np.uint8)
+                stamp = Stamp(options.maps, photo.stem, overwrite=options.overwrite)
+                if kept := stamp.write({target: png_bytes(grays)}):
+                    raise FileExistsError(kept_message(kept))
+        except MissingExtraError:
+            raise
+        except Exception as error:  # Whatever one file does to a decoder, the job goes on.
+            return found, describe(error, photo.path)
+        return found, None
 
-    rows, total = [], photos.count()
+    rows, failed, total = [], False, photos.survey()
     outcomes = spread(row, photos, None, thread_count(options.workers, "workers"))
-    for outcome in tqdm(outcomes, total=total, unit="photo", leave=False, disable=None):
-        if isinstance(outcome, str):
-            complain(outcome)
-        else:
-            rows.append(outcome)
+    for found, problem in tqdm(outcomes, total=total, unit="photo", leave=False, disable=None):
+        if problem:
+            complain(problem)
+            failed = True
+        if found:
+            rows.append(found)
     rows.sort(key=lambda row: row["expected_f"])
     if options.csv and rows:
         write_whole(
@@ -68,7 +75,7 @@ def difficulty(options: Namespace) -> bool:
         print("expected F  difficulty  label  file")
         for file, expected, hardness, label in (row.values() for row in rows):
             print(f"{expected:10.3f}  {hardness:10.3f}  {label:5}  {printable(file)}")
-    return len(rows) < total
+    return failed
 
 
 def fit_difficulty(options: Namespace) -> None:
@@ -90,4 +97,7 @@ def fit_difficulty(options: Namespace) -> None:
 def study_difficulty(options: Namespace) -> None:
     from leffort.difficulty.report import report_study
 
-    print(report_study(options.bsds, options.scores, options.column, options.out, options.repeats))
+    prepare_folder(options.out)
+    main_rows, files = report_study(options.bsds, options.scores, options.column, options.repeats)
+    print(main_rows)
+    write_reports(options.out, files, options.overwrite)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import sys
 
 
@@ -13,3 +14,10 @@ def complain(message: str) -> None:
     from tqdm import tqdm
 
     tqdm.write(f"leffort: {printable(message)}", file=sys.stderr)
+
+
+class Complaints(logging.Handler):
+    """Prints the library's notices as lines of the command's own."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage())

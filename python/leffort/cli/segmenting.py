@@ -25,6 +25,7 @@ def segment(options: Namespace) -> bool:
             executor=executor,
             workers=cluster_threads if options.workers is None else options.workers,
             progress=True,
+            overwrite=options.overwrite,
             preset=options.preset,
             working_megapixels=options.working_megapixels,
             level=options.level,

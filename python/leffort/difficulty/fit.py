@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from leffort._support.extras import needs_extra
 from leffort._support.files import PathLike
 from leffort._support.parallel import map_all
 from leffort.difficulty.features import family_names, measure
@@ -36,6 +37,8 @@ def fit_model(
         raise ValueError(
             f"{scores}: fitting needs at least {FEWEST_PHOTOS} scores, not {len(scored)}"
         )
+    with needs_extra("study", "fitting a difficulty model"):
+        import sklearn  # noqa: F401  (Before the long measuring.)
     rows = map_all(lambda path: measure(path, names), scored, threads, "measuring" * progress)
     return fit_rows(np.array(rows), np.array(list(scored.values())), names)
 

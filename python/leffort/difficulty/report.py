@@ -1,4 +1,4 @@
-"""Runs the paper's study on BSDS500 and writes its table, its plots and a gallery."""
+"""Runs the paper's study on BSDS500 and makes its table, its plots and a gallery."""
 
 from __future__ import annotations
 
@@ -7,23 +7,27 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import stats
-from sklearn.metrics import r2_score
 
 from leffort._input.pixels import read_image
-from leffort._output.figures import new_figure, save_figure
+from leffort._output.figures import figure_bytes, new_figure
 from leffort._output.tables import csv_text
-from leffort._support.files import prepare_folder, write_whole
+from leffort._support.extras import needs_extra
 from leffort.difficulty import study
 from leffort.difficulty.estimate import Difficulty, estimate_difficulty
 from leffort.difficulty.scores import scored_photos
 from leffort.difficulty.transformer import DifficultyFeatures
 
+with needs_extra("study", "the difficulty study"):
+    from scipy import stats
+    from sklearn.metrics import r2_score
+
 GALLERY_COLUMNS = 5
 
 
-def report_study(bsds: Path, table: Path, column: str | None, out: Path, repeats: int) -> str:
-    """Fits on val, as the paper does, and scores on test. Returns the main rows as text."""
+def report_study(
+    bsds: Path, table: Path, column: str | None, repeats: int
+) -> tuple[str, dict[str, bytes | str]]:
+    """Fits on val, as the paper does, and scores on test. Returns the main rows, and the files."""
     scores = scored_photos(bsds / "images", table, column)
     val, test = (
         [path for path in scores if path.parent.name == split] for split in ("val", "test")
@@ -32,7 +36,6 @@ def report_study(bsds: Path, table: Path, column: str | None, out: Path, repeats
         raise ValueError(
             f"{table} must score at least 40 photos of images/val and 2 of images/test"
         )
-    prepare_folder(out)
     rows, test_rows = (DifficultyFeatures().transform(paths) for paths in (val, test))
     f, test_f = (np.array([scores[path] for path in paths]) for paths in (val, test))
 
@@ -51,11 +54,12 @@ def report_study(bsds: Path, table: Path, column: str | None, out: Path, repeats
             stats.spearmanr(one, test_f)[0] if np.ptp(one) else np.nan for one in predicted
         ],
     }
-    write_whole(out / "study.csv", csv_text(results))
-    _plot_transforms(f, out / "transforms.png")
-    _plot_errors(results, out / "errors.png")
-    _plot_gallery(dict(zip(test, default, strict=True)), scores, out / "gallery.png")
-    return _main_rows(results)
+    return _main_rows(results), {
+        "study.csv": csv_text(results),
+        "transforms.png": _plot_transforms(f),
+        "errors.png": _plot_errors(results),
+        "gallery.png": _plot_gallery(dict(zip(test, default, strict=True)), scores),
+    }
 
 
 def _main_rows(results: Mapping[str, Any]) -> str:
@@ -73,17 +77,17 @@ def _main_rows(results: Mapping[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _plot_transforms(f: study.Array, path: Path) -> None:
+def _plot_transforms(f: study.Array) -> bytes:
     figure = new_figure(13, 3.4)
     for axes, (name, transform) in zip(
         figure.subplots(1, 4), study.TRANSFORMS.items(), strict=True
     ):
         correlation = stats.probplot(transform(f), plot=axes)[1][2]
         axes.set_title(f"{name}: r = {correlation:.3f}")
-    save_figure(figure, path)
+    return figure_bytes(figure)
 
 
-def _plot_errors(results: Mapping[str, Any], path: Path) -> None:
+def _plot_errors(results: Mapping[str, Any]) -> bytes:
     figure = new_figure(8, 4.5)
     axes = figure.subplots()
     for stage, style in {
@@ -101,12 +105,10 @@ def _plot_errors(results: Mapping[str, Any], path: Path) -> None:
         )
     axes.set(xlabel="Predictors", ylabel="Cross-validated mean squared error of F")
     axes.legend()
-    save_figure(figure, path)
+    return figure_bytes(figure)
 
 
-def _plot_gallery(
-    estimates: Mapping[Path, float], scores: Mapping[Path, float], path: Path
-) -> None:
+def _plot_gallery(estimates: Mapping[Path, float], scores: Mapping[Path, float]) -> bytes:
     figure = new_figure(13, 7)
     for row, label in zip(
         figure.subplots(3, GALLERY_COLUMNS), ("easy", "fair", "hard"), strict=True
@@ -125,4 +127,4 @@ def _plot_gallery(
             axes.set_title(
                 f"{label}: expected {estimates[photo]:.2f}, true {scores[photo]:.2f}", fontsize=9
             )
-    save_figure(figure, path)
+    return figure_bytes(figure)

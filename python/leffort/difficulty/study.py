@@ -9,12 +9,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.decomposition import PCA
-from sklearn.model_selection import RepeatedKFold
-from sklearn.preprocessing import StandardScaler
 
+from leffort._support.extras import needs_extra
 from leffort.difficulty.model import to_f, to_target
 from leffort.difficulty.paper_features import FINAL, NAMES
+
+with needs_extra("study", "the difficulty study"):
+    from sklearn.decomposition import PCA
+    from sklearn.model_selection import RepeatedKFold
+    from sklearn.preprocessing import StandardScaler
 
 Array = NDArray[Any]
 TRANSFORMS: dict[str, Callable[[Array], Array]] = {

@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from leffort._input.pixels import ImageLike
+from leffort._support.extras import needs_extra
 from leffort._support.parallel import map_all
 from leffort.difficulty.features import family_names, measure
+
+with needs_extra("study", "DifficultyFeatures"):
+    from sklearn.base import BaseEstimator, TransformerMixin
 
 
 class DifficultyFeatures(TransformerMixin, BaseEstimator):
