@@ -64,7 +64,7 @@ class Stamp:
         kept, due = [], {}
         for output, content in contents.items():
             stream, state = as_stream(content), _state(output)
-            new = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            new = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
             owned = self._owns(output, state)
             if state not in (None, new) and not owned and not self._overwrite:
                 kept.append(output)

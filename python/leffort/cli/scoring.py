@@ -81,8 +81,6 @@ def _report(
         evaluation.plot_curves(methods, options.plot, human)
     reports = {}
     for name, method in methods.items():
-        if options.out:
-            evaluation.write_tables(method, options.out / name if len(methods) > 1 else options.out)
         reports[name] = {**method.summary, "protocol": method.protocol} | (
             {"human": human} if human else {}
         )
@@ -90,6 +88,9 @@ def _report(
             print(_table(name, method.summary | method.protocol, human))
     if options.json:
         print(json.dumps(reports if len(reports) > 1 else reports.popitem()[1], indent=2))
+    for name, method in methods.items() if options.out else ():
+        folder = options.out / name if len(methods) > 1 else options.out
+        evaluation.write_tables(method, folder, overwrite=options.overwrite)
 
 
 def _table(name: str, figures: Mapping[str, Any], human: Mapping[str, float] | None) -> str:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import numpy as np
 
 from leffort._output.tables import csv_text
-from leffort._support.files import PathLike, write_whole
+from leffort._support.files import PathLike
+from leffort._support.stamps import write_reports
 from leffort.evaluation.summary import Evaluation
 
 _SUMMARY_FILES = {
@@ -26,8 +25,15 @@ _IMAGE_FILES = {
 }
 
 
-def write_tables(evaluation: Evaluation, folder: PathLike) -> None:
-    """Write the official `eval_*.txt` files that apply, `per_image.csv` and `per_level.csv`."""
+def write_tables(evaluation: Evaluation, folder: PathLike, *, overwrite: bool = False) -> None:
+    """Write the official `eval_*.txt` files that apply, `per_image.csv` and `per_level.csv`.
+
+    A file that leffort did not write, or that was edited since, is replaced only with `overwrite`.
+    """
+    texts = {
+        "per_image.csv": csv_text(evaluation.per_image),
+        "per_level.csv": csv_text(evaluation.per_level),
+    }
     numbered = evaluation.per_image | {"row": np.arange(1, len(evaluation.images) + 1)}
     summary = {name: np.array([value]) for name, value in evaluation.summary.items()}
     for table, files in (
@@ -36,9 +42,8 @@ def write_tables(evaluation: Evaluation, folder: PathLike) -> None:
         (numbered, _IMAGE_FILES),
     ):
         for name, columns in files.items():
-            path = Path(folder, f"{name}.txt")
             if set(columns.split()) <= table.keys():
                 rows = np.column_stack([table[column] for column in columns.split()])
-                write_whole(path, "".join(" ".join(f"{x:10g}" for x in row) + "\n" for row in rows))
-    write_whole(Path(folder, "per_image.csv"), csv_text(evaluation.per_image))
-    write_whole(Path(folder, "per_level.csv"), csv_text(evaluation.per_level))
+                lines = (" ".join(f"{x:10g}" for x in row) + "\n" for row in rows)
+                texts[f"{name}.txt"] = "".join(lines)
+    write_reports(folder, texts, overwrite)
