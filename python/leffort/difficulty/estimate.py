@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from leffort import _core
 from leffort._input.pixels import ImageLike, rgb_samples
 from leffort._models.detector import detector_for
 from leffort._support.arguments import thread_count
@@ -64,6 +64,5 @@ def difficulty_map(
     """Return, for each pixel, how doubtful the boundaries around it are, from 0 to 1."""
     samples = rgb_samples(image, bgr=bgr)
     doubt = local_doubt(detector_for("fast", thread_count(threads))(exposed_photo(samples)))
-    return np.asarray(
-        cv2.resize(doubt, samples.shape[1::-1], interpolation=cv2.INTER_LINEAR), np.float32
-    )
+    local = _core.resized_map(doubt, *samples.shape[1::-1])
+    return local.clip(0, 1, out=local)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from leffort import _core
+from leffort._support.extras import needs_extra
 
 LINES = ("De_left_slope", "De_left_intercept", "De_right_slope", "De_right_intercept")
 NAMES = (
@@ -24,6 +24,9 @@ FINAL = ("Cb", *LINES, "Cf")
 
 def paper_features(rgb: NDArray[np.uint8], wanted: Collection[str] = NAMES) -> dict[str, float]:
     """At least the wanted ones. A is gray, B is Lab, C is LBP and D is the log gradient."""
+    with needs_extra("opencv", "measuring the paper's features"):
+        import cv2
+
     gray = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     patterns = np.array(_core.pattern_counts(gray))
     features = (

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,7 +17,7 @@ SHORTEST_SIDE = 16
 def plain_photo(samples: NDArray[Any]) -> NDArray[np.uint8]:
     """With no gain, as the paper's features want it."""
     if samples.dtype != np.uint8:
-        samples = np.asarray(cv2.convertScaleAbs(samples, alpha=1 / 257))
+        samples = (np.add(samples, 128, dtype=np.uint32) // 257).astype(np.uint8)
     return _standard_size(samples)
 
 
@@ -30,8 +29,4 @@ def exposed_photo(samples: NDArray[Any]) -> NDArray[np.uint8]:
 def _standard_size(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
     height, width = rgb.shape[:2]
     rows = min(max(round((AREA * height / width) ** 0.5), SHORTEST_SIDE), AREA // SHORTEST_SIDE)
-    size = round(AREA / rows), rows
-    if size == (width, height):
-        return np.ascontiguousarray(rgb)
-    method = cv2.INTER_AREA if width * height > AREA else cv2.INTER_CUBIC
-    return np.asarray(cv2.resize(rgb, size, interpolation=method))
+    return _core.resized_photo(rgb, round(AREA / rows), rows)
