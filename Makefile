@@ -12,7 +12,6 @@ test: .venv/installed
 	$(BIN)/pip install --quiet --group test
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest
 
-# The peers include OpenCV's contrib wheel, which replaces the plain one's files.
 bench: .venv/installed
 	$(BIN)/pip install --quiet --group bench
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python bench/speed.py
@@ -21,5 +20,5 @@ bench: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet 'pip>=25.1'
 	$(BIN)/pip install --quiet --config-settings=build-dir=build/python \
-		--config-settings=cmake.define.LEFFORT_TRAINING=ON .
+		--config-settings=cmake.define.LEFFORT_TRAINING=ON '.[all]'
 	touch $@

@@ -26,11 +26,14 @@ def _packages(extra: str) -> str:
     """Naming the libraries themselves spares a rebuild, and needs no index that knows leffort."""
     from importlib import metadata
 
-    requirements = [one.requires or [] for one in metadata.distributions(name="leffort")]
+    from packaging.requirements import Requirement
+
+    installed = next(iter(metadata.distributions(name="leffort")), None)
     packages = [
-        requirement.partition(";")[0].strip()
-        for listed in requirements[:1]
-        for requirement in listed
-        if requirement.endswith(f'extra == "{extra}"')
+        str(one).partition(";")[0]
+        for one in map(Requirement, (installed and installed.requires) or [])
+        if one.marker
+        and one.marker.evaluate({"extra": extra})
+        and not one.marker.evaluate({"extra": ""})
     ]
     return " ".join(f'"{package}"' for package in packages or [f".[{extra}]"])
