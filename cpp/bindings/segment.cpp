@@ -1,7 +1,6 @@
 #include <chrono>
 #include <optional>
 
-#include "cues/exposure.hpp"
 #include "leffort/tracing_load.hpp"
 #include "topics.hpp"
 
@@ -78,15 +77,6 @@ void bind_segment(py::module_& module) {
     module.def("segment", &segment_array, py::arg("image"), py::arg("detector"),
                py::arg("boundaries"), py::arg("mask"), py::arg("preset"), py::arg("threads"),
                py::arg("working_megapixels"), py::arg("model") = nullptr);
-    module.def("reduce_depth", [](const Strided<std::uint16_t>& image) {
-        const Rgb16View view = rgb_view(image);
-        return to_numpy(without_gil([&] { return reduce_depth(view); }));
-    });
-    module.def("exposed", [](const Strided<std::uint8_t>& image) -> py::array {
-        const RgbView view = rgb_view(image);
-        RgbImage brightened = without_gil([&] { return brightened_if_dark(view); });
-        return brightened.empty() ? py::array(image) : py::array(to_numpy(std::move(brightened)));
-    });
     module.def("tracing_load",
                [](const Packed<std::int32_t>& curve) { return tracing_load(to_points(curve)); });
 }

@@ -56,7 +56,7 @@ Photo::Photo(RgbView image, const Options& options, const Workers& workers) {
                " megapixels, not ", size.height, "x", size.width,
                "; lower working_megapixels or use the fast preset");
     }
-    brightened = brightened_if_dark(image);
+    brightened = stretched_if_narrow(image, options.mask);
     full = brightened.empty() ? image : rgb_view(brightened);
     working = shrink_photo(full, size, workers);
 }

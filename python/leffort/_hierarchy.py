@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
 from leffort._input.arrays import as_labels, as_mask, as_points, plane
-from leffort._input.pixels import ImageLike, read_image
+from leffort._input.pixels import ImageLike, read_picture
 from leffort._preview import contour_png
 from leffort._support.arguments import real, whole
 from leffort._support.files import PathLike, write_whole
@@ -33,7 +33,7 @@ class RegionGraph:
     centroid: NDArray[np.float64]
     """(regions, 2) mean x and y of the pixels' indices."""
     mean_color: NDArray[np.float64] | None
-    """(regions, 3) RGB from 0 to 255, if the image was given."""
+    """(regions, 3) RGB, if the image was given: 0 to 255, or in the picture's own units."""
 
 
 class Hierarchy:
@@ -152,11 +152,12 @@ class Hierarchy:
         cut = self.cut() if labels is None else as_labels(plane("labels", labels, self.shape))
         first, second, length, strength = _core.measure_borders(self._core, cut)
         edges = np.column_stack([first, second]).astype(np.int64) - 1
-        rgb = None if image is None else read_image(image, bgr=bgr)
-        area, box, centroid, color = _core.measure_regions(cut, rgb)
-        return RegionGraph(
-            edges, length, strength, area, box, centroid, None if rgb is None else color
-        )
+        area, box, centroid, _ = _core.measure_regions(cut, None)
+        color = None
+        if image is not None:
+            picture = read_picture(image, bgr=bgr)
+            color = picture.mean_colors(plane("labels", cut, picture.shape))
+        return RegionGraph(edges, length, strength, area, box, centroid, color)
 
     def save(self, path: PathLike) -> None:
         """Write a `.leffort` file, which `leffort.load` and the C++ library read."""

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 from leffort import _core
 from leffort._hierarchy import Hierarchy
 from leffort._input.arrays import as_mask, as_points, as_strengths
-from leffort._input.pixels import ImageLike, read_image
+from leffort._input.pixels import ImageLike, read_picture
+from leffort._input.raster import Bands
 from leffort._models.detector import detector_for
 from leffort._models.presets import check_preset
 from leffort._support.arguments import real, thread_count
@@ -22,6 +23,8 @@ def segment(
     boundaries: ArrayLike | None = None,
     mask: ArrayLike | None = None,
     bgr: bool = False,
+    bands: Bands = None,
+    page: int | None = None,
     working_megapixels: float | None = None,
 ) -> Hierarchy:
     """Return every segmentation of a photo, from superpixels to one region.
@@ -29,7 +32,7 @@ def segment(
     Parameters
     ----------
     image : array, Pillow image or path
-        Gray, RGB or RGBA, channels last; uint8, uint16, or float from 0 to 1.
+        Gray, RGB or RGBA, channels last; integers or floats of any range.
     preset : {"fast", "best", "paper"} or path
         "best" adds a foundation model, which is downloaded on first use. "paper" merges from
         single pixels with the published description terms alone. A path is of a model file,
@@ -39,9 +42,12 @@ def segment(
     boundaries : array of shape (height, width), optional
         Your own boundary map, float from 0 to 1 or uint8, in place of the network.
     mask : array of shape (height, width), optional
-        Pixels where it is 0 get the label 0 and belong to no region.
+        Pixels where it is 0 get the label 0 and belong to no region. So do those that a masked
+        array hides, and those with no data in a file.
     bgr : bool
         The array's channels are in OpenCV's order. Files and Pillow images know their own.
+    bands, page : optional
+        Which bands or page to take, as in `read_image`.
     working_megapixels : float, optional
         A larger photo is analysed at this size (0.15 by default), and the borders are then fitted
         to its full resolution. `math.inf` analyses every pixel.
@@ -57,9 +63,10 @@ def segment(
     check_preset(preset)
     count = thread_count(threads)
     size = None if working_megapixels is None else real("working_megapixels", working_megapixels)
-    rgb = read_image(image, bgr=bgr)
-    strengths = None if boundaries is None else as_strengths("boundaries", boundaries, rgb.shape)
-    inside = None if mask is None else as_mask("mask", mask, rgb.shape)
+    picture = read_picture(image, bgr=bgr, bands=bands, page=page)
+    picture = picture.within(None if mask is None else as_mask("mask", mask, picture.shape))
+    rgb, inside = picture.rgb, picture.mask
+    strengths = None if boundaries is None else as_strengths(boundaries, picture.shape, inside)
     network = detector_for(preset, count) if strengths is None else None
     model = network.model if network else None
     merger = _core.Preset.paper if preset == "paper" else _core.Preset.fast

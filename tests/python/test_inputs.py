@@ -1,11 +1,12 @@
 import struct
+import warnings
 import zlib
 
 import cv2
 import imagecodecs
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, PngImagePlugin
 
 import leffort
 from leffort.evaluation import evaluate
@@ -20,7 +21,10 @@ FORMS = {
     "big-endian": lambda image: (image * np.uint16(257)).astype(">u2"),
     "float32": lambda image: image / np.float32(255),
     "float64": lambda image: image / 255,
+    "floats to 255": lambda image: image.astype(np.float32),
+    "int64": lambda image: image.astype(np.int64),
     "rgba": with_alpha,
+    "rgba, 16 bits": lambda image: with_alpha(image) * np.uint16(257),
     "fortran": np.asfortranarray,
     "slice": lambda image: image.repeat(2, axis=1)[:, ::2],
     "negative strides": lambda image: image[::-1, ::-1, ::-1].copy()[::-1, ::-1, ::-1],
@@ -97,10 +101,11 @@ def test_jpeg_variants_decode(photo, tmp_path, mode, options):
     )
 
 
-@pytest.mark.parametrize("suffix", [".png", ".tif"])
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".ppm", ".jp2"])
 def test_16_bit_colour_files_keep_their_low_bits(photo, tmp_path, suffix):
     deep = photo * np.uint16(16)
-    cv2.imwrite(str(tmp_path / f"x{suffix}"), deep[..., ::-1])
+    lossless = [cv2.IMWRITE_JPEG2000_COMPRESSION_X1000, 1000] * (suffix == ".jp2")
+    cv2.imwrite(str(tmp_path / f"x{suffix}"), deep[..., ::-1], lossless)
     assert np.array_equal(leffort.read_image(tmp_path / f"x{suffix}"), leffort.read_image(deep))
     assert len(np.unique(leffort.read_image(deep))) > 200
 
@@ -115,6 +120,61 @@ def test_orientation_is_what_a_viewer_shows(photo, tmp_path, suffix, orientation
         shown = np.asarray(ImageOps.exif_transpose(first))
         assert np.array_equal(leffort.read_image(path), shown)
         assert np.array_equal(leffort.read_image(second), shown)
+
+
+@pytest.mark.parametrize("suffix", [".gif", ".ppm", ".jp2", ".avif", ".tga", ".qoi"])
+def test_other_still_formats_read_as_pillow_shows_them(photo, tmp_path, suffix):
+    Image.fromarray(photo).save(path := tmp_path / f"x{suffix}")
+    with Image.open(path) as image:
+        assert np.array_equal(leffort.read_image(path), image.convert("RGB"))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "mode"),
+    [
+        *[(".jpg", mode) for mode in ("L", "RGB", "CMYK")],
+        *[(suffix, "RGBA") for suffix in (".png", ".tif", ".webp", ".bmp", ".avif", ".gif")],
+    ],
+)
+def test_pillows_size_limit_is_neither_obeyed_nor_touched(
+    photo, tmp_path, monkeypatch, suffix, mode
+):
+    exif, path = Image.Exif(), tmp_path / f"x{suffix}"
+    exif[0x0112] = 6
+    Image.fromarray(photo).convert(mode).save(path, exif=exif)
+    wanted, filters = leffort.read_image(path), list(warnings.filters)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    assert np.abs(leffort.read_image(path) - wanted.astype(int)).max() <= 1
+    assert (Image.MAX_IMAGE_PIXELS, warnings.filters) == (100, filters)
+    path.write_bytes(path.read_bytes()[:-2000])
+    with pytest.raises(ValueError, match="truncated"):
+        leffort.read_image(path)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".webp"])
+@pytest.mark.parametrize("exif", [b"junk", b"II*\0\x08\0\0\0\x09\0\x12"])
+def test_broken_exif_is_no_reason_to_refuse(photo, tmp_path, suffix, exif):
+    Image.fromarray(photo).save(tmp_path / f"x{suffix}", exif=b"Exif\0\0" + exif)
+    assert leffort.read_image(tmp_path / f"x{suffix}").shape == photo.shape
+
+
+def test_huge_or_broken_png_text_is_no_reason_to_refuse(photo, tmp_path, capfd):
+    notes, path = PngImagePlugin.PngInfo(), tmp_path / "x.png"
+    notes.add_text("workflow", "x" * 5_000_000, zip=True)
+    notes.add_text("author", "someone")
+    Image.fromarray(photo).save(path, pnginfo=notes, icc_profile=b"not a profile")
+    path.write_bytes(path.read_bytes().replace(b"someone", b"another"))
+    assert np.array_equal(leffort.read_image(path), photo)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_bands_choose_from_arrays_and_any_file(photo, tmp_path):
+    Image.fromarray(photo).save(tmp_path / "x.png")
+    assert np.array_equal(leffort.read_image(tmp_path / "x.png", bands=(2, 1, 0)), photo[..., ::-1])
+    assert np.array_equal(leffort.read_image(np.dstack([photo, ~photo]), bands=[3, 4, 5]), ~photo)
+    with pytest.raises(ValueError, match="from 0 to 2"):
+        leffort.read_image(tmp_path / "x.png", bands=(1, 2, 3))
 
 
 def test_every_png_type_reads_as_libpng_reads_it(shared):
@@ -156,12 +216,11 @@ def test_any_size_segments(shape):
     [
         (np.full((9, 9), np.nan), "NaN"),
         (np.full((9, 9), np.inf), "infinity"),
-        (np.full((9, 9), 255.0), "0..1"),
         (np.zeros((3, 20, 30), np.uint8), "channels-first"),
         (np.zeros((20, 30, 2), np.uint8), "2 channels"),
         (np.zeros((20, 30, 5), np.uint8), "5 channels"),
         (np.zeros((0, 30, 3), np.uint8), "empty"),
-        (np.zeros((9, 9), np.int64), "uint8"),
+        (np.zeros((9, 9), complex), "complex"),
         (None, "NoneType"),
     ],
 )

@@ -111,8 +111,12 @@ struct Point {
 /// Throws std::invalid_argument unless the size is from 1x1 to `max_pixels`.
 void check_size(std::int64_t width, std::int64_t height);
 
-/// Reduces 16-bit samples to 8 bits, first brightening a dark image by the rule that `segment`
-/// applies to 8-bit ones, so that 12-bit data keeps its detail.
-[[nodiscard]] RgbImage reduce_depth(Rgb16View image);
+/// Brings samples of any range to 8 bits, by the rule that `segment` applies to 8-bit ones: the
+/// range where the data lies is stretched as far as its noise allows. An 8-bit picture that is only
+/// stored in a wider type comes back as it was. Pixels outside the mask, if it has data, have no
+/// effect and come back black; NaN or infinity inside it throws std::invalid_argument.
+[[nodiscard]] RgbImage reduce_depth(Rgb16View image, MaskView mask = {});
+[[nodiscard]] RgbImage reduce_depth(BasicRgbView<float> image, MaskView mask = {});
+[[nodiscard]] RgbImage reduce_depth(BasicRgbView<double> image, MaskView mask = {});
 
 }  // namespace leffort

@@ -4,7 +4,8 @@
 
 namespace leffort {
 
-/// A brightened copy of a dark image; empty if the image is bright enough as it is.
-[[nodiscard]] RgbImage brightened_if_dark(RgbView image);
+/// A copy whose values are spread over the range that the analysis expects; empty if the image
+/// needs none, as ordinary photos do. If the mask has data, only the pixels inside it are judged.
+[[nodiscard]] RgbImage stretched_if_narrow(RgbView image, MaskView mask = {});
 
 }  // namespace leffort

@@ -24,12 +24,17 @@ def as_mask(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.
     array = plane(name, values, shape)
     if array.dtype.kind == "f" and not np.isin(array, (0, 1)).all():
         raise ValueError(f"{name} holds values other than 0 and 1; threshold it, as in mask > 0.5")
-    return np.ascontiguousarray(array, bool).view(np.uint8)
+    return np.not_equal(array, 0, order="C").view(np.uint8)
 
 
-def as_strengths(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float32]:
-    array = plane(name, values, shape)
-    if array.dtype.kind == "u" and array.itemsize <= 2:
+def as_strengths(
+    values: ArrayLike, shape: tuple[int, ...], mask: NDArray[np.uint8] | None
+) -> NDArray[np.float32]:
+    """A boundary map, with 0 outside the mask. Zeros and ones mean the same in every type."""
+    array = plane("boundaries", values, shape)
+    if mask is not None:
+        array = np.where(mask, array, np.zeros((), array.dtype))
+    if array.dtype.kind == "u" and array.itemsize <= 2 and array.max() > 1:
         array = np.divide(array, np.iinfo(array.dtype).max, dtype=np.float32)
     return np.ascontiguousarray(array, np.float32)
 

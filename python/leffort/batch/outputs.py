@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from leffort import _core
-from leffort._input.pixels import read_image
+from leffort._input.pixels import read_picture
 from leffort._models.presets import DATA, PRESETS, model_path
 from leffort._output.exports import polygons, to_coco, to_geojson, to_svg
 from leffort._output.matlab import mat_bytes
@@ -74,7 +74,7 @@ class Recipe:
     def render(
         self, photo: Path, kinds: Iterable[str], threads: int | None
     ) -> dict[str, bytes | str]:
-        image = read_image(photo)
+        image = read_picture(photo)
         tree = segment(image, self.preset, threads, working_megapixels=self.working_megapixels)
         labels = tree.cut(level=self.level, n_regions=self.n_regions, min_area=self.min_area)
         makers: dict[str, Any] = {

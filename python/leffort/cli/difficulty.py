@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from leffort._input.photos import Photo, Photos
-from leffort._input.pixels import rgb_samples
+from leffort._input.pixels import read_picture
 from leffort._output.tables import csv_text
 from leffort._support.arguments import thread_count
 from leffort._support.extras import MissingExtraError
@@ -37,7 +37,7 @@ def difficulty(options: Namespace) -> bool:
         """And what went wrong. A map that cannot be written does not cost the photo its row."""
         found = None
         try:
-            image = rgb_samples(photo.readable_path())
+            image = read_picture(photo.readable_path())
             estimate = estimate_difficulty(image, model, threads=1)
             found = {"file": str(photo.path)} | {
                 key: getattr(estimate, key) for key in _COLUMNS[1:]

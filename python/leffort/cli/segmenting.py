@@ -6,6 +6,7 @@ from argparse import Namespace
 from contextlib import nullcontext
 
 import leffort
+from leffort._input.pixels import read_picture
 from leffort._models.detector import detector_for
 from leffort._support.files import check_not_input, write_whole
 from leffort.batch.cluster import dask_executor
@@ -41,7 +42,7 @@ def segment(options: Namespace) -> bool:
 
 def view(options: Namespace) -> None:
     check_not_input(options.out, [options.photo])
-    image = leffort.read_image(options.photo)
+    image = read_picture(options.photo)
     tree = leffort.segment(image, options.preset, working_megapixels=options.working_megapixels)
     write_whole(options.out, leffort.explorer_page(tree, image, options.photo.name))
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leffort import _core
-from leffort._input.pixels import ImageLike, rgb_samples
+from leffort._input.pixels import ImageLike, read_picture
 from leffort._models.detector import detector_for
 from leffort._support.arguments import thread_count
 from leffort._support.files import PathLike
@@ -62,7 +62,7 @@ def difficulty_map(
     image: ImageLike, *, threads: int | None = None, bgr: bool = False
 ) -> NDArray[np.float32]:
     """Return, for each pixel, how doubtful the boundaries around it are, from 0 to 1."""
-    samples = rgb_samples(image, bgr=bgr)
-    doubt = local_doubt(detector_for("fast", thread_count(threads))(exposed_photo(samples)))
-    local = _core.resized_map(doubt, *samples.shape[1::-1])
+    picture = read_picture(image, bgr=bgr).within()
+    doubt = local_doubt(detector_for("fast", thread_count(threads))(exposed_photo(picture)))
+    local = _core.resized_map(doubt, *picture.shape[::-1])
     return local.clip(0, 1, out=local)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from leffort._input.pixels import ImageLike, rgb_samples
+from leffort._input.pixels import ImageLike, read_picture
 from leffort._models.detector import detector_for
 from leffort.difficulty import boundary_features, paper_features
 from leffort.difficulty.photo import exposed_photo, plain_photo
@@ -24,10 +24,10 @@ def family_names(family: str) -> tuple[str, ...]:
 def measure(
     image: ImageLike, names: Sequence[str], threads: int = 1, bgr: bool = False
 ) -> NDArray[np.float64]:
-    samples = rgb_samples(image, bgr=bgr)
+    picture = read_picture(image, bgr=bgr).within()
     if names[0] in paper_features.NAMES:
-        features = paper_features.paper_features(plain_photo(samples), names)
+        features = paper_features.paper_features(plain_photo(picture), names)
     else:
-        photo = exposed_photo(samples)
+        photo = exposed_photo(picture)
         features = boundary_features.boundary_features(photo, detector_for("fast", threads)(photo))
     return np.array([features[name] for name in names])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from leffort._input.decode import opened
+from leffort._input.decode import read_raster
 
 
 def renumbered(labels: ArrayLike) -> NDArray[np.int32]:
@@ -35,11 +35,12 @@ def label_boundaries(labels: NDArray[Any]) -> NDArray[np.uint8]:
 
 def read_label_png(path: Path) -> NDArray[np.int32]:
     """Each gray value, palette entry or colour is one label."""
-    with opened(path) as image:
-        values = np.asarray(image)
-    if values.ndim == 3:
-        values = values @ 256 ** np.arange(values.shape[2])
-    return renumbered(values)
+    raster = read_raster(path)
+    planes = [*np.moveaxis(raster.bands, 2, 0), *([] if raster.alpha is None else [raster.alpha])]
+    labels = renumbered(planes[0])
+    for other in map(renumbered, planes[1:]):
+        labels = renumbered(labels * np.int64(other.max() + 1) + other)
+    return labels
 
 
 def read_mat(path: Path) -> dict[str, Any]:

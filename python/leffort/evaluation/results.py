@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leffort._hierarchy import Hierarchy, load
-from leffort._input.pixels import rgb_samples
+from leffort._input.pixels import read_picture
 from leffort.evaluation.labels import label_boundaries, read_label_png, read_mat, renumbered
 from leffort.evaluation.suppression import suppress_non_maxima
 
@@ -95,7 +95,7 @@ def _read_file(path: Path, shape: tuple[int, ...], kind: str | None) -> Result:
         return Segmentations([read_label_png(path)])
     if kind != "edges":
         raise ValueError("a PNG could be edges or labels; say which with --kind")
-    samples = rgb_samples(path)
+    samples = read_picture(path).samples
     if (samples != samples[..., :1]).any():
         raise ValueError("an edge map must be gray, but this one is in colour")
     return Thresholded(_strengths(samples[..., 0]))
