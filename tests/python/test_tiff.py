@@ -180,11 +180,23 @@ def test_no_data_is_a_mask(photo, tmp_path, command, dtype, fill, tag):
     inside = np.tri(*photo.shape[:2], 90, bool)
     heights = (photo[..., 1] * 3.0 + 250).astype(dtype)
     tags = [(42113, "s", 0, tag)] if tag else []
-    tifffile.imwrite(tmp_path / "x.tif", np.where(inside, heights, fill).astype(dtype), extratags=tags)
+    tifffile.imwrite(
+        tmp_path / "x.tif", np.where(inside, heights, fill).astype(dtype), extratags=tags
+    )
     wanted = leffort.segment(heights, mask=inside).cut()
     assert np.array_equal(leffort.segment(tmp_path / "x.tif").cut(), wanted)
     assert command("segment", tmp_path / "x.tif", "-o", tmp_path / "out")[0] == 0
     assert np.array_equal(Image.open(tmp_path / "out" / "x.labels.png"), wanted)
+
+
+def test_commands_take_bands_and_a_page(photo, tmp_path, command):
+    stack = np.stack([np.dstack([photo[::-1]] * 2), np.dstack([~photo, photo])])
+    path, choice = tmp_path / "x.tif", ("--bands", "3,4,5", "--page", 1)
+    tifffile.imwrite(path, stack, photometric="minisblack", planarconfig="contig")
+    for words in ("segment", "-o", tmp_path / "o"), ("view", "-o", tmp_path / "v"), ("difficulty",):
+        assert "--page" in command(*words, path)[2]
+        assert command(*words, path, *choice)[::2] == (0, "")
+    assert np.array_equal(Image.open(tmp_path / "o" / "x.labels.png"), leffort.segment(photo).cut())
 
 
 def test_a_page_that_is_a_mask_is_one(photo, tmp_path):

@@ -1,4 +1,4 @@
-"""JPEG and WebP files that are within our size limit but past Pillow's, which is not ours to lift."""
+"""Files that are within our size limit but past Pillow's, which is not ours to lift."""
 
 from __future__ import annotations
 

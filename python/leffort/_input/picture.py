@@ -56,9 +56,8 @@ class Picture:
             return self._on_backdrop(self.samples)
         seen = self.mask
         if self.alpha is not None:
-            seen = np.greater(self.alpha, 0, order="C").view(np.uint8) & (
-                1 if seen is None else seen
-            )
+            shows = np.greater(self.alpha, 0, order="C").view(np.uint8)
+            seen = shows if seen is None else shows & seen
         return self._on_backdrop(_core.reduce_depth(self.samples, seen))
 
     def unstretched(self) -> NDArray[np.uint8]:

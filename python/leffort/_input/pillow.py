@@ -41,7 +41,7 @@ def read_other(file: IO[bytes], start: bytes, page: int | None) -> Raster:
             image.seek(frame)
         _core.check_size(*image.size)
     with decoding():
-        return _deep_color(image, file) or pillow_raster(image)
+        return _beyond_pillow(image, file, page or 0) or pillow_raster(image)
 
 
 def pillow_raster(image: Image.Image) -> Raster:
@@ -96,23 +96,27 @@ def _open(file: IO[bytes], start: bytes) -> ImageFile.ImageFile:
     raise ValueError(problem or "not a known image; convert it to JPEG, PNG or TIFF")
 
 
-def _deep_color(image: ImageFile.ImageFile, file: IO[bytes]) -> Raster | None:
-    """Pillow keeps only the top 8 bits of colour, which may hold none of the detail."""
+def _beyond_pillow(image: ImageFile.ImageFile, file: IO[bytes], frame: int) -> Raster | None:
+    """Pillow keeps only the top 8 bits of colour, and stops AVIF at half its size limit."""
     if image.format == "PPM" and image.mode == "RGB" and image.tile[0].codec_name == "ppm":
         arguments: Any = image.tile[0].args
         if arguments[-1] == 65535:
             file.seek(image.tile[0].offset)
             samples = np.frombuffer(file.read(6 * image.height * image.width), ">u2")
             return Raster(samples.reshape(image.height, image.width, 3))
-    if image.format == "JPEG2000" and image.mode in ("RGB", "RGBA"):
-        import imagecodecs
+    large = 2 * image.width * image.height > (Image.MAX_IMAGE_PIXELS or np.inf)
+    deep = image.format == "JPEG2000" and image.mode in ("RGB", "RGBA")
+    if not deep and not (image.format == "AVIF" and large):
+        return None
+    import imagecodecs
 
-        file.seek(0)
-        content = file.read()
-        pixels = imagecodecs.jpeg2k_decode(content)
-        declares_alpha = b"cdef" in content[: content.find(b"jp2c") + 1] or pixels.itemsize == 1
-        raster = with_alpha_last(pixels, image.mode == "RGBA" and declares_alpha)
-        if raster.alpha is not None and pixels.itemsize > 1:  # Samples may have 9 to 16 bits.
-            return replace(raster, alpha=raster.alpha / (2 ** int(pixels.max()).bit_length() - 1))
-        return raster
-    return None
+    file.seek(0)
+    content = file.read()
+    pixels = imagecodecs.jpeg2k_decode(content) if deep else imagecodecs.avif_decode(content, frame)
+    # A deep JPEG 2000's fourth band is often infrared; a box in the header says if it is alpha.
+    unmarked = deep and pixels.itemsize > 1 and b"cdef" not in content[: content.find(b"jp2c") + 1]
+    raster = with_alpha_last(pixels, image.mode == "RGBA" and not unmarked)
+    if raster.alpha is not None and pixels.itemsize > 1:  # Samples may have 9 to 16 bits.
+        white = 2 ** int(pixels.max(initial=1)).bit_length() - 1
+        raster = replace(raster, alpha=raster.alpha / white)
+    return raster if deep else raster.upright(_orientation(image))

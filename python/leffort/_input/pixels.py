@@ -81,7 +81,7 @@ def _array_raster(array: NDArray[Any], bgr: bool, bands: Bands) -> Raster:
     raster = arranged(np.asarray(array))
     if not np.ma.is_masked(array):
         return raster
-    return replace(raster, valid=~arranged(np.ma.getmaskarray(array)).bands.any(2))
+    return replace(raster, valid=np.logical_not(arranged(np.ma.getmaskarray(array)).bands.any(2)))
 
 
 def _check_shape(array: NDArray[Any], bands: Bands) -> None:
@@ -130,7 +130,9 @@ def _in_core_type(array: NDArray[Any]) -> NDArray[Any]:
         return array * np.uint8(255)
     if array.dtype.kind == "u" and array.itemsize <= 2:
         return np.require(array, array.dtype.newbyteorder("="), "A")
-    return np.require(array, np.float32 if np.can_cast(array.dtype, np.float32) else np.float64, "A")
+    return np.require(
+        array, np.float32 if np.can_cast(array.dtype, np.float32) else np.float64, "A"
+    )
 
 
 def _alpha_bytes(alpha: NDArray[Any] | None) -> NDArray[np.uint8] | None:

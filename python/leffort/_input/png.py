@@ -5,15 +5,13 @@ from __future__ import annotations
 import struct
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import IO
 
 import numpy as np
-from PIL import ExifTags, Image
 
 from leffort import _core
-from leffort._input.quiet import without_logs, without_pillow_warnings
+from leffort._input.quiet import without_logs
 from leffort._input.raster import Raster, decoding, exif_orientation, with_alpha_last
 
 _PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT")

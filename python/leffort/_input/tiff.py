@@ -25,8 +25,6 @@ from leffort._input.raster import (
 )
 from leffort._input.tiff_color import band_count, check_color_model, interpreted, needs_libtiff
 
-_LONGEST_NESTING = 64  # Of pictures under one preview.
-
 
 def read_tiff(file: IO[bytes], bands: Bands, page: int | None) -> Raster:
     with without_logs("tifffile"), without_logs("imagecodecs"):
@@ -58,8 +56,8 @@ def _full_size(listed: list[TiffPage]) -> list[TiffPage]:
     """Without masks, previews and overviews. A preview may hold the picture itself."""
     found = []
     for one in listed:
-        nested = list(one.pages or ())[:_LONGEST_NESTING] if one.is_reduced else []
-        found += [page.aspage() for page in (one, *nested) if page.size and not page.is_mask]
+        nested = [page.aspage() for page in one.pages or ()] if one.is_reduced else []
+        found += [page for page in (one, *nested) if page.size and not page.is_mask]
     if not found:
         raise ValueError("it holds no picture")
     largest = max(found, key=lambda page: page.imagewidth * page.imagelength)

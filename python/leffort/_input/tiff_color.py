@@ -13,6 +13,10 @@ from leffort._input.raster import Raster
 
 _JPEG = (COMPRESSION.JPEG, COMPRESSION.ALT_JPEG, COMPRESSION.JPEG_LOSSY)
 _GIVE_RGB = (*_JPEG, COMPRESSION.APERIO_JP2000_RGB, COMPRESSION.WEBP)
+_OLD = {
+    *(COMPRESSION.CCITTRLE, COMPRESSION.CCITTFAX3, COMPRESSION.CCITTFAX4, COMPRESSION.CCIRLEW),
+    *(COMPRESSION.OJPEG, COMPRESSION.SGILOG, COMPRESSION.SGILOG24, COMPRESSION.THUNDERSCAN),
+}
 _LAB = (PHOTOMETRIC.CIELAB, PHOTOMETRIC.ICCLAB)
 _COLOR_SAMPLES: dict[int, int] = {
     **dict.fromkeys((PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.PALETTE), 1),
@@ -36,8 +40,8 @@ def check_color_model(page: TiffPage) -> None:
 
 
 def needs_libtiff(page: TiffPage) -> bool:
-    """The few old layouts that tifffile cannot unpack."""
-    if page.compression in (COMPRESSION.OJPEG, COMPRESSION.SGILOG, COMPRESSION.SGILOG24):
+    """The few old layouts that tifffile cannot unpack, or not with codecs for NumPy 1."""
+    if page.compression in _OLD:
         return True
     coded_whole = page.compression in _JPEG and page.planarconfig == PLANARCONFIG.CONTIG
     return page.subsampling not in (None, (1, 1)) and not coded_whole and not page.is_svs

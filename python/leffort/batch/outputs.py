@@ -14,6 +14,7 @@ import numpy as np
 
 from leffort import _core
 from leffort._input.pixels import read_picture
+from leffort._input.raster import Bands
 from leffort._models.presets import DATA, PRESETS, model_path
 from leffort._output.exports import polygons, to_coco, to_geojson, to_svg
 from leffort._output.matlab import mat_bytes
@@ -43,6 +44,8 @@ class Recipe:
     n_regions: int | None = None
     min_area: int | None = None
     simplify: float = 0
+    bands: Bands = None
+    page: int | None = None
     model_checksum: str = field(init=False)  # A user's own file can change under its name.
 
     def __post_init__(self) -> None:
@@ -74,7 +77,7 @@ class Recipe:
     def render(
         self, photo: Path, kinds: Iterable[str], threads: int | None
     ) -> dict[str, bytes | str]:
-        image = read_picture(photo)
+        image = read_picture(photo, bands=self.bands, page=self.page)
         tree = segment(image, self.preset, threads, working_megapixels=self.working_megapixels)
         labels = tree.cut(level=self.level, n_regions=self.n_regions, min_area=self.min_area)
         makers: dict[str, Any] = {

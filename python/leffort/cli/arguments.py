@@ -78,7 +78,19 @@ def _overwrite(parser: ArgumentParser) -> None:
     )
 
 
+def band_list(text: str) -> tuple[int, ...]:
+    return tuple(int(band) for band in text.split(","))
+
+
+def _reading(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--bands", type=band_list, metavar="R,G,B", help="which three, or one, counted from 0"
+    )
+    parser.add_argument("--page", type=int, metavar="N", help="of a stack, counted from 0")
+
+
 def _photos(parser: ArgumentParser) -> None:
+    _reading(parser)
     parser.add_argument(
         "photos", nargs="+", type=Path, metavar="PHOTOS", help="files, or folders to walk"
     )
@@ -112,6 +124,7 @@ def _segment(parser: ArgumentParser) -> None:
 
 def _view(parser: ArgumentParser) -> None:
     parser.add_argument("photo", type=Path)
+    _reading(parser)
     parser.add_argument(
         "-o", "--out", type=Path, required=True, metavar="PAGE", help="the HTML file"
     )
@@ -200,6 +213,7 @@ def _fit_difficulty(parser: ArgumentParser) -> None:
     parser.add_argument(
         "photos", type=Path, metavar="PHOTOS", help="the folder of the scored photos"
     )
+    _reading(parser)
     _scores(parser)
     parser.add_argument(
         "-o", "--out", type=Path, required=True, metavar="MODEL", help="the JSON file"

@@ -37,7 +37,7 @@ def difficulty(options: Namespace) -> bool:
         """And what went wrong. A map that cannot be written does not cost the photo its row."""
         found = None
         try:
-            image = read_picture(photo.readable_path())
+            image = read_picture(photo.readable_path(), bands=options.bands, page=options.page)
             estimate = estimate_difficulty(image, model, threads=1)
             found = {"file": str(photo.path)} | {
                 key: getattr(estimate, key) for key in _COLUMNS[1:]
@@ -88,6 +88,8 @@ def fit_difficulty(options: Namespace) -> None:
         options.scores,
         column=options.column,
         features=options.features,
+        bands=options.bands,
+        page=options.page,
         threads=options.workers,
         progress=True,
     )

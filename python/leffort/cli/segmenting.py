@@ -33,6 +33,8 @@ def segment(options: Namespace) -> bool:
             n_regions=options.regions,
             min_area=options.min_area,
             simplify=options.simplify,
+            bands=options.bands,
+            page=options.page,
         ):
             if outcome.error:
                 complain(outcome.error)
@@ -42,7 +44,7 @@ def segment(options: Namespace) -> bool:
 
 def view(options: Namespace) -> None:
     check_not_input(options.out, [options.photo])
-    image = read_picture(options.photo)
+    image = read_picture(options.photo, bands=options.bands, page=options.page)
     tree = leffort.segment(image, options.preset, working_megapixels=options.working_megapixels)
     write_whole(options.out, leffort.explorer_page(tree, image, options.photo.name))
 

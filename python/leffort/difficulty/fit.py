@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from leffort._input.pixels import read_picture
+from leffort._input.raster import Bands
 from leffort._support.extras import needs_extra
 from leffort._support.files import PathLike
 from leffort._support.parallel import map_all
@@ -24,13 +26,16 @@ def fit_model(
     *,
     column: str | None = None,
     features: str = "boundary",
+    bands: Bands = None,
+    page: int | None = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> Model:
     """Fit a model to a folder of photos and a CSV file of their scores, from 0 to 1.
 
     The table may be `leffort evaluate`'s per_image.csv, whose `fb` is then the score. `column`
-    names the scores where there is a choice. `features` is "boundary" or "paper".
+    names the scores where there is a choice. `features` is "boundary" or "paper". `bands` and
+    `page` are those of `read_image`.
     """
     names, scored = family_names(features), scored_photos(photos, scores, column)
     if len(scored) < FEWEST_PHOTOS:
@@ -39,7 +44,12 @@ def fit_model(
         )
     with needs_extra("study", "fitting a difficulty model"):
         import sklearn  # noqa: F401  (Before the long measuring.)
-    rows = map_all(lambda path: measure(path, names), scored, threads, "measuring" * progress)
+    rows = map_all(
+        lambda path: measure(read_picture(path, bands=bands, page=page), names),
+        scored,
+        threads,
+        "measuring" * progress,
+    )
     return fit_rows(np.array(rows), np.array(list(scored.values())), names)
 
 
