@@ -3,13 +3,7 @@ set(model "${PROJECT_SOURCE_DIR}/python/leffort/data/fast.onnx")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
 file(READ "${model}" model_bytes HEX)
 string(REGEX REPLACE ".." "0x\\0," model_bytes "${model_bytes}")
-file(CONFIGURE OUTPUT fast_model.cpp CONTENT [[
-#include <cstddef>
-namespace leffort::onnx {
-extern const unsigned char fast_model[] = {@model_bytes@};
-extern const std::size_t fast_model_size = sizeof(fast_model);
-}
-]] @ONLY)
+configure_file(fast_model.cpp.in fast_model.cpp @ONLY)
 
 add_library(leffort_onnx segmenter.cpp "${CMAKE_CURRENT_BINARY_DIR}/fast_model.cpp")
 add_library(leffort::onnx ALIAS leffort_onnx)

@@ -1,9 +1,16 @@
-find_package(doctest REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(leffort_tests main.cpp ${sources})
-leffort_configure(leffort_tests)
-target_link_libraries(leffort_tests PRIVATE leffort::core doctest::doctest Threads::Threads)
-add_test(NAME leffort_tests COMMAND leffort_tests)
+# The header alone serves, also when cross-compiling.
+find_file(LEFFORT_DOCTEST doctest/doctest.h PATHS /usr/include /usr/local/include)
+if(LEFFORT_DOCTEST)
+  configure_file("${LEFFORT_DOCTEST}" include/doctest/doctest.h COPYONLY)
+  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  add_executable(leffort_tests main.cpp ${sources})
+  leffort_configure(leffort_tests)
+  target_include_directories(leffort_tests SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/include")
+  target_link_libraries(leffort_tests PRIVATE leffort::core Threads::Threads)
+  add_test(NAME leffort_tests COMMAND leffort_tests)
+else()
+  message(WARNING "doctest was not found, so leffort_tests is left out")
+endif()
 
 # Prints a checksum of labels, for comparing builds.
 add_executable(leffort_fingerprint fingerprint.cpp)

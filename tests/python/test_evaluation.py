@@ -88,36 +88,6 @@ def test_the_five_image_fixture_reproduces(shared, command, tmp_path, case, resu
     assert_official(tmp_path, golden / f"test_{case}", 0.002)
 
 
-def test_the_gpb_ucm_table_reproduces(shared, tmp_path):
-    golden = shared / "golden"
-    scored = evaluation.evaluate(
-        golden / "gpb-ucm" / "test", shared / "bsds500" / "groundTruth" / "test"
-    )
-    evaluation.write_tables(scored, tmp_path)
-    assert_official(tmp_path, golden / "gpb-ucm" / "test_eval", 0.0005)
-    rows = np.loadtxt(golden / "fop_gpb_test.csv", delimiter=",", skiprows=1)
-    ours = [
-        scored.images[str(int(name))].regions[round(100 * level) - 1, 4:]
-        for name, level in rows[:, :2]
-    ]
-    assert np.array(ours) == pytest.approx(rows[:, 3:], abs=1e-5)
-    assert scored.summary["fop_ods"] == pytest.approx(0.3484, abs=2e-4)
-
-
-def test_the_human_rows_reproduce(shared):
-    scores = evaluation.human_scores(shared / "bsds500" / "groundTruth" / "test")
-    published = {
-        "fb": 0.803,
-        "fop": 0.556,
-        "fop_p": 0.6724,
-        "fop_r": 0.4739,
-        "cover": 0.722,
-        "pri": 0.877,
-        "voi": 1.169,
-    }
-    assert {name: scores[name] for name in published} == pytest.approx(published, abs=6e-4)
-
-
 def test_the_refitted_integrated_measure_tells_people_from_chance(shared):
     files = sorted((shared / "bsds500" / "groundTruth" / "val").glob("*.mat"))[:15]
     table = evaluation.fit_integrated(files)

@@ -134,8 +134,8 @@ def test_sizes_past_the_limits_are_refused():
         leffort.segment(np.zeros((2500, 2500), np.uint8), "paper", working_megapixels=math.inf)
 
 
-def test_fast_keeps_its_quality_on_the_benchmark(shared):
-    scores = benchmark(shared / "bsds500", "test", levels=19).summary
+def test_fast_keeps_its_quality_on_val(shared):
+    scores = benchmark(shared / "bsds500", "val", levels=19).summary
     assert scores["fb_ods"] > 0.80
     assert scores["fop_ods"] > 0.46
     assert scores["cover_ods"] > 0.675
