@@ -66,7 +66,7 @@ def gpb_ucm() -> Iterator[Gate]:
         yield f"gPb-UCM {file}, largest error", error, 0, 1e-5
     rows = np.loadtxt(GOLDEN / "fop_gpb_test.csv", delimiter=",", skiprows=1)
     ours = [
-        scored.images[str(int(name))].regions[round(100 * level) - 1, 4:]
+        np.asarray(scored.images[str(int(name))].regions)[round(100 * level) - 1, 4:]
         for name, level in rows[:, :2]
     ]
     yield "gPb-UCM Fop of each image, largest error", np.abs(ours - rows[:, 3:]).max(), 0, 1e-5

@@ -20,6 +20,8 @@ using Packed = py::array_t<Value, py::array::c_style>;
 template <class Value>
 using Strided = py::array_t<Value, 0>;
 
+inline constexpr char capsule_name[] = "leffort";
+
 template <class Work>
 auto without_gil(Work&& work) {
     const py::gil_scoped_release released;
@@ -61,9 +63,16 @@ BasicRgbView<Sample> rgb_view(const Strided<Sample>& array) {
 template <class Value, class Owner>
 py::array_t<Value> hand_over(Owner owner, const std::vector<py::ssize_t>& shape) {
     auto held = std::make_unique<Owner>(std::move(owner));
-    const py::capsule capsule(held.get(),
+    const py::capsule capsule(held.get(), capsule_name,
                               [](void* pointer) { delete static_cast<Owner*>(pointer); });
     return py::array_t<Value>(shape, reinterpret_cast<Value*>(held.release()->data()), capsule);
+}
+
+/// Whether the array, or the one that it is a view of, came from `hand_over`.
+inline bool made_here(const py::array& array) {
+    py::object owner = array;
+    while (owner && py::isinstance<py::array>(owner)) owner = owner.cast<py::array>().base();
+    return owner && PyCapsule_IsValid(owner.ptr(), capsule_name) != 0;
 }
 
 template <class Value>

@@ -13,9 +13,34 @@ std::vector<Field> column(const std::vector<Record>& records, Field Record::*fie
     return values;
 }
 
+/// A list for each label from 1, of what `convert` makes of each of its pieces.
+template <class Convert>
+py::list by_label(const Packed<std::int32_t>& labels, double tolerance, Convert convert) {
+    const LabelView view = grid_view(labels);
+    py::list shapes, pieces;
+    for (Polygon& polygon : without_gil([&] { return polygons(view, tolerance); })) {
+        while (static_cast<std::int32_t>(shapes.size()) < polygon.label)
+            shapes.append(pieces = py::list());
+        pieces.append(convert(polygon));
+    }
+    return shapes;
+}
+
+template <class Id>
+py::tuple renumbered_array(const Packed<Id>& ids, std::optional<std::int64_t> background) {
+    const GridView<Id> view = grid_view(ids);
+    Renumbered result = without_gil([&] { return renumbered(view, background); });
+    py::object labels = py::none();
+    if (!result.labels.empty()) labels = to_numpy(std::move(result.labels));
+    return py::make_tuple(labels, to_numpy(std::move(result.ids)), result.has_background);
+}
+
 }  // namespace
 
 void bind_cuts(py::module_& module) {
+    module.def("made_here", made_here);
+    module.def("renumbered", renumbered_array<std::int32_t>);
+    module.def("renumbered", renumbered_array<std::int64_t>);
     module.def("measure_regions", [](const Packed<std::int32_t>& labels,
                                      const std::optional<Strided<std::uint8_t>>& image) {
         const LabelView view = grid_view(labels);
@@ -38,14 +63,16 @@ void bind_cuts(py::module_& module) {
                                          to_numpy(column(borders, &Border::strength)));
                });
     module.def("polygons", [](const Packed<std::int32_t>& labels, double tolerance) {
-        const LabelView view = grid_view(labels);
-        py::dict shapes;
-        for (Polygon& polygon : without_gil([&] { return polygons(view, tolerance); })) {
+        return by_label(labels, tolerance, [](Polygon& polygon) {
             py::list rings;
             for (Ring& ring : polygon.rings) rings.append(to_rows<std::int32_t>(std::move(ring)));
-            shapes[py::int_(polygon.label)] = rings;
-        }
-        return shapes;
+            return rings;
+        });
+    });
+    module.def("keyhole_polygons", [](const Packed<std::int32_t>& labels, double tolerance) {
+        return by_label(labels, tolerance, [](const Polygon& polygon) {
+            return to_rows<std::int32_t>(with_keyholes(polygon));
+        });
     });
     module.def("coco_counts", [](const Packed<std::int32_t>& labels) {
         const LabelView view = grid_view(labels);

@@ -6,6 +6,7 @@ PYBIND11_MODULE(_core, module) {
     bind_model(module);
     bind_segment(module);
     bind_cuts(module);
+    bind_pool(module);
     bind_exposure(module);
     bind_difficulty(module);
     bind_evaluation(module);

@@ -9,6 +9,7 @@ void bind_hierarchy(py::module_& module);
 void bind_model(py::module_& module);
 void bind_segment(py::module_& module);
 void bind_cuts(py::module_& module);
+void bind_pool(py::module_& module);
 void bind_exposure(py::module_& module);
 void bind_evaluation(py::module_& module);
 void bind_difficulty(py::module_& module);

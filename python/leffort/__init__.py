@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any
 from leffort._hierarchy import Hierarchy, RegionGraph, load
 from leffort._input.pixels import read_image
 from leffort._models.presets import model_path
-from leffort._output.exports import polygons, to_coco, to_geojson, to_svg
+from leffort._output.coco import to_coco
+from leffort._output.geojson import to_geojson
+from leffort._output.outlines import polygons, to_svg
 from leffort._output.pictures import mean_colors, overlay
+from leffort._output.pooling import pool
 from leffort._segment import segment, tracing_load
 
 __version__ = "0.1.0"
@@ -24,6 +27,7 @@ __all__ = [
     "model_path",
     "overlay",
     "polygons",
+    "pool",
     "read_image",
     "segment",
     "segment_files",

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
-from leffort._input.arrays import as_labels, as_mask, as_points, plane
+from leffort._input.arrays import as_mask, as_points, plane
+from leffort._input.labels import ZERO, as_regions
 from leffort._input.pixels import ImageLike, read_picture
 from leffort._preview import contour_png
 from leffort._support.arguments import real, whole
@@ -18,7 +19,8 @@ from leffort._support.files import PathLike, write_whole
 
 @dataclass(frozen=True)
 class RegionGraph:
-    """A cut's regions and borders. Row i of a region array is the region labelled i + 1."""
+    """A cut's regions and borders. Regions are in the order of their labels, so for a cut row i is
+    the region labelled i + 1."""
 
     edges: NDArray[np.int64]
     """(borders, 2) row indices of two touching regions, the lower first; each pair once."""
@@ -34,6 +36,8 @@ class RegionGraph:
     """(regions, 2) mean x and y of the pixels' indices."""
     mean_color: NDArray[np.float64] | None
     """(regions, 3) RGB, if the image was given: 0 to 255, or in the picture's own units."""
+    label: NDArray[np.int64]
+    """(regions,) each row's label."""
 
 
 class Hierarchy:
@@ -146,10 +150,34 @@ class Hierarchy:
         return as_points(name, array)
 
     def graph(
-        self, labels: ArrayLike | None = None, image: ImageLike | None = None, *, bgr: bool = False
+        self,
+        labels: ArrayLike | None = None,
+        image: ImageLike | None = None,
+        *,
+        bgr: bool = False,
+        background: int | None = ZERO,
     ) -> RegionGraph:
-        """Return the region graph of a cut, by default of `cut()`. The image gives mean colours."""
-        cut = self.cut() if labels is None else as_labels(plane("labels", labels, self.shape))
+        """Return the regions of a cut and the borders between them.
+
+        Parameters
+        ----------
+        labels : integer or bool array of shape (height, width), optional
+            Anyone's labels; by default `cut()`.
+        image : array, Pillow image or path, optional
+            Gives the mean colours.
+        bgr : bool
+            The array's channels are in OpenCV's order.
+        background : int or None
+            The label that is no region.
+
+        Examples
+        --------
+        >>> from leffort import segment
+        >>> segment(np.zeros((1, 3))).graph([[7, 500, 9]]).edges.tolist()  # Rows of 7, 9 and 500.
+        [[0, 2], [1, 2]]
+        """
+        cut, ids = as_regions(self.cut() if labels is None else labels, background)
+        plane("labels", cut, self.shape)
         first, second, length, strength = _core.measure_borders(self._core, cut)
         edges = np.column_stack([first, second]).astype(np.int64) - 1
         area, box, centroid, _ = _core.measure_regions(cut, None)
@@ -157,7 +185,7 @@ class Hierarchy:
         if image is not None:
             picture = read_picture(image, bgr=bgr)
             color = picture.mean_colors(plane("labels", cut, picture.shape))
-        return RegionGraph(edges, length, strength, area, box, centroid, color)
+        return RegionGraph(edges, length, strength, area, box, centroid, color, ids)
 
     def save(self, path: PathLike) -> None:
         """Write a `.leffort` file, which `leffort.load` and the C++ library read."""

@@ -28,7 +28,7 @@ void check_cuts(const Hierarchy& tree, RgbView image, Random& random) {
         if (fine.data()[pixel] != 0) pairs.emplace(fine.data()[pixel], coarse.data()[pixel]);
     }
     CHECK(pairs.size() == fine_count);
-    CHECK(polygons(fine.view(), between(random, 0, 3)).size() == fine_count);  // Refuses pieces.
+    CHECK(polygons(fine.view(), between(random, 0, 3)).size() == fine_count);  // One piece each.
     CHECK(coco_counts(fine.view()).size() == fine_count);
     CHECK(measure_regions(fine.view(), image).size() == fine_count);
     CHECK(measure_borders(tree, fine.view()).size() >= fine_count - tree.island_count());

@@ -5,7 +5,7 @@ import time
 import numpy as np
 from PIL import Image
 
-ALL = "labels,overlay,ucm,tree,geojson,svg,coco"
+ALL = "labels,overlay,ucm,tree,geojson,geotiff,svg,coco"
 
 
 def save(image, path, **options):

@@ -27,7 +27,7 @@ def test_every_kind_of_output_holds_the_cut(photo, tree, command, tmp_path):
     assert np.array_equal(scipy.io.loadmat(out / "x.ucm.mat")["ucm2"], tree.ucm())
     assert (out / "x.leffort").read_bytes() == tree.to_bytes()
     assert json.loads((out / "x.geojson").read_text()) == leffort.to_geojson(labels)
-    assert json.loads((out / "x.coco.json").read_text()) == leffort.to_coco(labels, "x.png")
+    assert np.array_equal(labels_in(out / "x.labels.tif"), labels)
     assert (out / "x.svg").read_text() == leffort.to_svg(labels, photo)
 
 

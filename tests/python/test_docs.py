@@ -57,7 +57,17 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("module", ["_segment", "_output.exports", "evaluation.run"])
+@pytest.mark.parametrize(
+    "module",
+    [
+        "_segment",
+        "_hierarchy",
+        "_output.geojson",
+        "_output.outlines",
+        "_output.pooling",
+        "evaluation.run",
+    ],
+)
 def test_docstring_examples_hold(module):
     failed, attempted = doctest.testmod(importlib.import_module(f"leffort.{module}"))
     assert (failed, attempted > 0) == (0, True)

@@ -2,23 +2,15 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from scipy import ndimage
-from skimage import measure
 
 import leffort
+from ragged import ragged_classes, ragged_labels
 
 shapely = pytest.importorskip("shapely")
 
 
-def ragged_labels(seed):
-    """Full of holes, single pixels and regions that touch themselves at a corner."""
-    rng = np.random.default_rng(seed)
-    field = ndimage.gaussian_filter(rng.normal(size=rng.integers(1, 45, 2)), rng.uniform(0, 2))
-    return measure.label(np.digitize(field, [-0.03, 0.15]) + seed % 2, connectivity=1)
-
-
 def shapes_of(labels, simplify=0):
-    features = leffort.to_geojson(labels, simplify=simplify)["features"]
+    features = leffort.to_geojson(labels, simplify=simplify, background=0)["features"]
     return {one["properties"]["label"]: shapely.geometry.shape(one["geometry"]) for one in features}
 
 
@@ -56,24 +48,6 @@ def test_simplifying_saves_most_vertices(tree):
     assert simple < exact / 3
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_coco_codes_equal_those_of_pycocotools(tree, seed):
-    coco = pytest.importorskip("pycocotools.mask")
-    labels = ragged_labels(seed) if seed else tree.cut()
-    annotations = leffort.to_coco(labels)["annotations"]
-    assert len(annotations) == labels.max()
-    for annotation in annotations:
-        code = coco.encode(np.asfortranarray(labels == annotation["id"], np.uint8))
-        assert annotation["segmentation"] == {
-            "size": code["size"],
-            "counts": code["counts"].decode(),
-        }
-        assert (annotation["area"], annotation["bbox"]) == (
-            coco.area(code),
-            coco.toBbox(code).tolist(),
-        )
-
-
 def test_svg_has_a_path_in_the_mean_colour_for_each_region():
     paths = ElementTree.fromstring(leffort.to_svg([[1, 2, 2]], np.uint8([[255, 10, 20]])))
     assert [(one.get("fill"), one.get("d")) for one in paths] == [
@@ -82,10 +56,48 @@ def test_svg_has_a_path_in_the_mean_colour_for_each_region():
     ]
 
 
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("tolerance", [0, 3])
+def test_labels_in_pieces_give_valid_multipolygons(seed, tolerance):
+    labels = ragged_classes(seed) + 1
+    y, x = np.indices(labels.shape) + 0.5
+    shapes = shapes_of(labels, tolerance)
+    assert shapely.is_valid(list(shapes.values())).all()
+    assert sum(shape.area for shape in shapes.values()) == labels.size
+    for label, shape in () if tolerance else shapes.items():
+        assert np.array_equal(shapely.contains_xy(shape, x, y), labels == label)
+
+
+def test_a_selected_mask_has_polygons(tree):
+    mask = tree.select([(5, 5), (200, 135)], [(100, 70)])
+    rings = [shapely.Polygon(ring) for ring in leffort.polygons(mask)[1]]
+    assert sum(one.area if one.exterior.is_ccw else -one.area for one in rings) == mask.sum()
+
+
 @pytest.mark.parametrize(
-    ("labels", "cause"),
-    [([[1, 2, 1]], "several pieces"), ([[-1, 1]], "renumber"), ([[2**30]], "renumber")],
+    "transform",
+    [(2, 0, 10, 0, -3, 50), [[0, 2, 10], [3, 1, 50]], [[1, 2, 3], [4, 9, 6], [0, 0, 1]]],
 )
-def test_bad_labels_are_refused(labels, cause):
+def test_a_transform_moves_polygons_and_outlines_stay_anticlockwise(transform):
+    labels = ragged_labels(3)
+    a, b, c, d, e, f = np.ravel(transform)[:6]
+    moved = leffort.to_geojson(labels, transform=transform)["features"]
+    for feature, plain in zip(moved, shapes_of(labels).values(), strict=True):
+        shape = shapely.geometry.shape(feature["geometry"])
+        assert shape.equals(shapely.affinity.affine_transform(plain, [a, b, d, e, c, f]))
+        assert shape.exterior.is_ccw
+        assert not any(hole.is_ccw for hole in shape.interiors)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"transform": (500_000, 0.5, 0, 4_100_000, 0, -0.5)}, "from_gdal"),
+        ({"transform": (1, 2, 3)}, "six numbers"),
+        ({"transform": (1, 2, 1, 2, 4, 1)}, "an area"),
+        ({"crs": "EPSG:32631"}, "needs the transform"),
+    ],
+)
+def test_a_bad_transform_is_refused(options, cause):
     with pytest.raises(ValueError, match=cause):
-        leffort.polygons(labels)
+        leffort.to_geojson([[1]], **options)

@@ -56,13 +56,9 @@ bool is_outline(const Ring& ring) {
     return area > 0;
 }
 
-}  // namespace
-
-std::vector<Polygon> polygons(LabelView labels, double tolerance) {
-    if (!(tolerance >= 0) || std::isinf(tolerance)) {
-        refuse("the tolerance must be 0 or more pixels, not ", tolerance);
-    }
-    std::vector<Polygon> shapes(checked_runs(labels).label_count);
+/// Each label is 4-connected. Entry i is the label i + 1.
+std::vector<Polygon> traced(LabelView labels, int label_count, double tolerance) {
+    std::vector<Polygon> shapes(label_count);
     std::vector<Arc> arcs;
     std::vector<Side> sides;
     const Workers workers;
@@ -92,18 +88,29 @@ std::vector<Polygon> polygons(LabelView labels, double tolerance) {
             side->backward ? ring.insert(ring.end(), arc.rbegin(), arc.rend())
                            : ring.insert(ring.end(), arc.begin(), arc.end());
         }
-        Polygon& shape = shapes[first.label - 1];
-        const bool outline = is_outline(ring);
-        if (outline && shape.label != 0) {
-            refuse("the label ", first.label,
-                   " is in several pieces; give each piece its own label");
-        }
-        if (outline) shape.label = first.label;
-        shape.rings.insert(outline ? shape.rings.begin() : shape.rings.end(), std::move(ring));
+        std::vector<Ring>& rings = shapes[first.label - 1].rings;
+        const auto place = is_outline(ring) ? rings.begin() : rings.end();
+        rings.insert(place, std::move(ring));
     }
-    shapes.erase(std::remove_if(shapes.begin(), shapes.end(),
-                                [](const Polygon& shape) { return shape.label == 0; }),
-                 shapes.end());
+    return shapes;
+}
+
+}  // namespace
+
+std::vector<Polygon> polygons(LabelView labels, double tolerance) {
+    if (!(tolerance >= 0) || std::isinf(tolerance)) {
+        refuse("the tolerance must be 0 or more pixels, not ", tolerance);
+    }
+    RunImage pieces = checked_runs(labels);
+    const std::vector<std::int32_t> former = separate_pieces(pieces);
+    bool is_a_cut = true;
+    for (int piece = 1; piece <= pieces.label_count; ++piece) is_a_cut &= former[piece] == piece;
+    std::vector<Polygon> shapes =
+        traced(is_a_cut ? labels : paint(pieces).view(), pieces.label_count, tolerance);
+    for (int piece = 1; piece <= pieces.label_count; ++piece)
+        shapes[piece - 1].label = former[piece];
+    std::stable_sort(shapes.begin(), shapes.end(),
+                     [](const Polygon& a, const Polygon& b) { return a.label < b.label; });
     return shapes;
 }
 

@@ -1,4 +1,4 @@
-"""Masks, maps, labels and points, checked and in the types that the core takes."""
+"""Masks, maps and points, checked and in the types that the core takes."""
 
 from __future__ import annotations
 
@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-from leffort import _core
 
 
 def plane(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
@@ -37,18 +35,6 @@ def as_strengths(
     if array.dtype.kind == "u" and array.itemsize <= 2 and array.max() > 1:
         array = np.divide(array, np.iinfo(array.dtype).max, dtype=np.float32)
     return np.ascontiguousarray(array, np.float32)
-
-
-def as_labels(values: ArrayLike) -> NDArray[np.int32]:
-    array = np.asarray(values)
-    if array.dtype.kind not in "biu":
-        raise TypeError(f"labels must be integers, not {array.dtype}")
-    if array.ndim != 2:
-        raise ValueError(f"labels must have the shape (height, width), not {array.shape}")
-    _core.check_size(array.shape[1], array.shape[0])
-    if not np.can_cast(array.dtype, np.int32) and (array.min() < 0 or array.max() >= 2**31):
-        raise ValueError("labels must be 0 or more and fit in 32 bits; renumber them")
-    return np.ascontiguousarray(array, np.int32)
 
 
 def as_points(name: str, values: ArrayLike) -> NDArray[np.int32]:

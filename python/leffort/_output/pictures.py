@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
-from leffort._input.arrays import as_labels, plane
+from leffort._input.arrays import plane
+from leffort._input.labels import ZERO, as_regions, integer_plane
 from leffort._input.pixels import ImageLike, read_image
 from leffort._preview import PREVIEW_SIDE
 from leffort._support.png import png_bytes
@@ -17,7 +18,7 @@ OUTLINE = (255, 255, 0)
 def overlay(labels: ArrayLike, image: ImageLike, *, bgr: bool = False) -> NDArray[np.uint8]:
     """Return the photo as RGB bytes with the regions outlined in yellow."""
     picture = np.array(read_image(image, bgr=bgr), order="C")
-    cut = as_labels(plane("labels", labels, picture.shape))
+    cut = integer_plane("labels", plane("labels", labels, picture.shape))
     lines = np.zeros(cut.shape, bool)
     np.not_equal(cut[:-1], cut[1:], out=lines[:-1])
     lines[:, :-1] |= cut[:, :-1] != cut[:, 1:]
@@ -35,10 +36,12 @@ def _thickened(lines: NDArray[np.bool_], width: int) -> NDArray[np.bool_]:
     return lines
 
 
-def mean_colors(labels: ArrayLike, image: ImageLike, *, bgr: bool = False) -> NDArray[np.uint8]:
-    """Return RGB bytes in which each region has its mean colour, and the label 0 is black."""
-    cut = as_labels(labels)
-    return region_colors(cut, image, bgr).take(cut, axis=0)
+def mean_colors(
+    labels: ArrayLike, image: ImageLike, *, bgr: bool = False, background: int | None = ZERO
+) -> NDArray[np.uint8]:
+    """Return RGB bytes in which each region has its mean colour, and the background is black."""
+    numbers = as_regions(labels, background).numbers
+    return region_colors(numbers, image, bgr).take(numbers, axis=0)
 
 
 def region_colors(cut: NDArray[np.int32], image: ImageLike, bgr: bool) -> NDArray[np.uint8]:

@@ -81,7 +81,8 @@ class Stamp:
         return kept
 
     def _owns(self, output: Path, state: str | None) -> bool:
-        return self.lists(output) and state in self._entries[output.name][2:]
+        is_private = output.parent == self._path.parent
+        return is_private or (self.lists(output) and state in self._entries[output.name][2:])
 
 
 def _state(output: Path) -> str | None:

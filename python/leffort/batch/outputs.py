@@ -8,20 +8,25 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from leffort import _core
 from leffort._input.pixels import read_picture
+from leffort._input.place import place_of, sidecars
 from leffort._input.raster import Bands
 from leffort._models.presets import DATA, PRESETS, model_path
-from leffort._output.exports import polygons, to_coco, to_geojson, to_svg
+from leffort._output.coco import to_coco
+from leffort._output.maps import label_geotiff, placed_geojson
 from leffort._output.matlab import mat_bytes
+from leffort._output.outlines import to_svg
 from leffort._output.pictures import label_png, overlay
 from leffort._segment import segment
+from leffort._support.extras import MissingExtraError
 from leffort._support.files import checksum
 from leffort._support.png import png_bytes
+from leffort._support.stamps import FOLDER
 
 ENDINGS = {
     "labels": ".labels.png",
@@ -30,13 +35,24 @@ ENDINGS = {
     "tree": ".leffort",
     "geojson": ".geojson",
     "svg": ".svg",
-    "coco": ".coco.json",
+    "coco": ".coco",
+    "geotiff": ".labels.tif",
 }
+_PLACED = ("geojson", "geotiff")
+
+
+def output_path(out: Path, stem: Path, kind: str) -> Path:
+    """A photo's COCO annotations are only a part of the run's one file, so they are hidden."""
+    return (out / FOLDER if kind == "coco" else out) / f"{stem}{ENDINGS[kind]}"
+
+
+def photo_checksum(photo: Path) -> str:
+    return "".join(map(checksum, [photo, *sidecars(photo)]))
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The arguments of `segment`, `Hierarchy.cut` and `polygons` that shape the outputs."""
+    """The arguments of `segment`, `Hierarchy.cut` and `to_coco` that shape the outputs."""
 
     preset: str = "fast"
     working_megapixels: float | None = None
@@ -44,6 +60,7 @@ class Recipe:
     n_regions: int | None = None
     min_area: int | None = None
     simplify: float = 0
+    coco_masks: Literal["polygons", "rle"] = "polygons"
     bands: Bands = None
     page: int | None = None
     model_checksum: str = field(init=False)  # A user's own file can change under its name.
@@ -65,10 +82,9 @@ class Recipe:
             pixel, self.preset, boundaries=pixel, working_megapixels=self.working_megapixels
         )
         count = self.n_regions and min(self.n_regions, 1)
-        polygons(
-            tree.cut(level=self.level, n_regions=count, min_area=self.min_area),
-            simplify=self.simplify,
-        )
+        labels = tree.cut(level=self.level, n_regions=count, min_area=self.min_area)
+        to_coco(labels, simplify=self.simplify)
+        to_coco(labels, masks=self.coco_masks)
 
     def checksum(self) -> str:
         """It covers the program too."""
@@ -76,22 +92,35 @@ class Recipe:
 
     def render(
         self, photo: Path, kinds: Iterable[str], threads: int | None
-    ) -> dict[str, bytes | str]:
+    ) -> tuple[dict[str, bytes | str], Exception | None]:
+        """And why any is missing: a file that cannot be put on a map still gets the rest."""
         image = read_picture(photo, bands=self.bands, page=self.page)
         tree = segment(image, self.preset, threads, working_megapixels=self.working_megapixels)
         labels = tree.cut(level=self.level, n_regions=self.n_regions, min_area=self.min_area)
+        place = cache(place_of)
         makers: dict[str, Any] = {
             "labels": lambda: label_png(labels),
             "overlay": lambda: png_bytes(overlay(labels, image)),
             "ucm": lambda: mat_bytes("ucm2", tree.ucm()),
             "tree": tree.to_bytes,
-            "geojson": lambda: json.dumps(
-                to_geojson(labels, simplify=self.simplify), separators=(",", ":")
-            ),
+            "geojson": lambda: _json(placed_geojson(labels, place(photo), self.simplify)),
+            "geotiff": lambda: label_geotiff(labels, place(photo)),
             "svg": lambda: to_svg(labels, image, simplify=self.simplify),
-            "coco": lambda: json.dumps(to_coco(labels, photo.name)),
+            "coco": lambda: _json(to_coco(labels, masks=self.coco_masks, simplify=self.simplify)),
         }
-        return {kind: makers[kind]() for kind in kinds}
+        contents, refusal = {}, None
+        for kind in kinds:
+            try:
+                contents[kind] = makers[kind]()
+            except (MissingExtraError, ValueError) as error:
+                if kind not in _PLACED:
+                    raise
+                refusal = error
+        return contents, refusal
+
+
+def _json(content: dict[str, Any]) -> str:
+    return json.dumps(content, separators=(",", ":"))
 
 
 @cache

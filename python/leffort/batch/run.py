@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, pairwise, tee
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,12 @@ from leffort._input.photos import Photo, Photos
 from leffort._input.pixels import ImageLike
 from leffort._segment import segment
 from leffort._support.arguments import thread_count
-from leffort._support.failures import describe
-from leffort._support.files import PathLike, checksum, prepare_folder, remove_parts
+from leffort._support.failures import FAILURES, describe
+from leffort._support.files import PathLike, prepare_folder, remove_parts
 from leffort._support.parallel import spread
 from leffort._support.stamps import Stamp, kept_message
-from leffort.batch.outputs import ENDINGS, Recipe
+from leffort.batch.dataset import NAME, new_dataset
+from leffort.batch.outputs import Recipe, output_path, photo_checksum
 
 
 @dataclass(frozen=True)
@@ -103,22 +105,46 @@ def segment_files(
             photo = replace(photo, problem=photo.problem or str(error))
         return replace(photo, path=photo.path.absolute()) if executor else photo
 
-    work = partial(
-        _segment_file,
-        Path(out).absolute() if executor else Path(out),
-        kinds,
-        how,
-        threads,
-        overwrite,
+    folder = Path(out).absolute() if executor else Path(out)
+    work = partial(_segment_file, folder, kinds, how, threads, overwrite)
+    sent, listed = tee(map(guarded, found))
+    outcomes = spread(work, sent, executor, cores if executor else min(cores, total))
+    paired = zip(listed, outcomes, strict=True)
+    outcomes = (
+        _with_dataset(paired, folder, overwrite) if "coco" in kinds else (o for _, o in paired)
     )
-    outcomes = spread(work, map(guarded, found), executor, cores if executor else min(cores, total))
     return iter(
         tqdm(outcomes, total=total, unit="photo", disable=None if progress and total > 1 else True)
     )
 
 
 def _outputs(out: Path, photo: Photo, kinds: Sequence[str]) -> dict[str, Path]:
-    return {kind: out / f"{photo.stem}{ENDINGS[kind]}" for kind in kinds}
+    return {kind: output_path(out, photo.stem, kind) for kind in kinds}
+
+
+def _with_dataset(
+    results: Iterable[tuple[Photo, Outcome]], out: Path, overwrite: bool
+) -> Iterator[Outcome]:
+    """The data set is written before the last outcome is given, which tells of any failure."""
+    with new_dataset(out) as dataset:
+        for result, following in pairwise(chain(results, [None])):
+            assert result is not None
+            photo, outcome = result
+            part = output_path(out, photo.stem, "coco")
+            if part in outcome.outputs:
+                dataset.add(photo.name, part)
+                outputs = tuple(out / NAME if one == part else one for one in outcome.outputs)
+                outcome = replace(outcome, outputs=outputs)
+            try:
+                if following is None:
+                    dataset.finish(overwrite)
+            except FAILURES as error:
+                outcome = replace(outcome, error=_joined(outcome.error, describe(error)))
+            yield outcome
+
+
+def _joined(*problems: str | None) -> str | None:
+    return "; ".join(filter(None, problems)) or None
 
 
 def _segment_file(
@@ -126,16 +152,19 @@ def _segment_file(
 ) -> Outcome:
     outputs = _outputs(out, photo, kinds)
     try:
-        stamp = Stamp(
-            out, photo.stem, checksum(photo.readable_path()), recipe.checksum(), overwrite
-        )
+        source = photo_checksum(photo.readable_path())
+        stamp = Stamp(out, photo.stem, source, recipe.checksum(), overwrite)
         due = [kind for kind in kinds if not stamp.is_current(outputs[kind])]
         for kind in due:
             stamp.remove_if_stale(outputs[kind])
-        contents = recipe.render(photo.path, due, threads) if due else {}
+        contents, refusal = recipe.render(photo.path, due, threads) if due else ({}, None)
         kept = stamp.write({outputs[kind]: content for kind, content in contents.items()})
     except Exception as error:  # Whatever one file does to a decoder, the job goes on.
         return Outcome(photo.path, error=describe(error, photo.path))
-    written = tuple(output for output in outputs.values() if output not in kept)
-    conflict = f"{photo.path}: {kept_message(kept)}" if kept else None
-    return Outcome(photo.path, written, conflict, reused=not due)
+    missing = [*kept, *(outputs[kind] for kind in due if kind not in contents)]
+    problem = _joined(
+        f"{photo.path}: {kept_message(kept)}" if kept else None,
+        describe(refusal, photo.path) if refusal else None,
+    )
+    written = tuple(output for output in outputs.values() if output not in missing)
+    return Outcome(photo.path, written, problem, reused=not due)

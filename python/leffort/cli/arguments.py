@@ -105,7 +105,7 @@ def _segment(parser: ArgumentParser) -> None:
         "--save",
         default="labels,overlay",
         metavar="KINDS",
-        help="any of labels,overlay,ucm,tree,geojson,svg,coco (default: labels,overlay)",
+        help="any of labels,overlay,ucm,tree,geojson,geotiff,svg,coco (default: labels,overlay)",
     )
     _analysis(parser)
     cut = parser.add_mutually_exclusive_group()
@@ -116,6 +116,12 @@ def _segment(parser: ArgumentParser) -> None:
     parser.add_argument("--min-area", type=int, metavar="A", help="no region has under A pixels")
     parser.add_argument(
         "--simplify", type=float, default=0, metavar="PIXELS", help="how far polygons may stray"
+    )
+    parser.add_argument(
+        "--coco-masks",
+        choices=("polygons", "rle"),
+        default="polygons",
+        help="rle is run-length codes (default: polygons)",
     )
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="run on this Dask cluster, on shared storage"

@@ -33,6 +33,7 @@ def segment(options: Namespace) -> bool:
             n_regions=options.regions,
             min_area=options.min_area,
             simplify=options.simplify,
+            coco_masks=options.coco_masks,
             bands=options.bands,
             page=options.page,
         ):

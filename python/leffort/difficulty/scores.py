@@ -54,7 +54,8 @@ def _key(name: str) -> str:
 def _photos_by_name(folder: Path) -> dict[str, list[Path]]:
     if not folder.is_dir():
         raise NotADirectoryError(f"{folder} is not a folder of photos")
-    partial, whole = defaultdict(list), defaultdict(list)
+    partial: dict[str, list[Path]] = defaultdict(list)
+    whole: dict[str, list[Path]] = defaultdict(list)
     for photo in Photos(folder):
         for path in () if photo.problem else (photo.path, photo.path.with_suffix("")):
             parts = path.absolute().parts
