@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <iterator>
 
 #include "evaluation/thinning.hpp"
@@ -16,9 +17,14 @@ std::vector<std::int32_t> set_pixels(MaskView map, int margin) {
     for (int y = 0; y < map.height; ++y) {
         const std::int32_t start = (y + margin) * (map.width + 2 * margin) + margin;
         std::int32_t* end = row.data();
-        for (int x = 0; x < map.width; ++x) {
-            *end = start + x;
-            end += map.row(y)[x] != 0;
+        for (int first = 0; first < map.width; first += 8) {
+            const int count = std::min(8, map.width - first);
+            std::uint64_t any = 1;
+            if (count == 8) std::memcpy(&any, map.row(y) + first, 8);
+            for (int x = first; any != 0 && x < first + count; ++x) {
+                *end = start + x;
+                end += map.row(y)[x] != 0;
+            }
         }
         pixels.insert(pixels.end(), row.data(), end);
     }

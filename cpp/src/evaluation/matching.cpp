@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <numeric>
 #include <utility>
 
 namespace leffort {
@@ -28,12 +28,12 @@ std::vector<Reach> reaches_within(double radius, int stride) {
     std::vector<Reach> reaches;
     const int most = static_cast<int>(radius);
     for (int y = -most; y <= most; ++y) {
+        Reach& reach = reaches.emplace_back();
         for (int x = -most; x <= most; ++x) {
             const double distance = std::sqrt(1.0 * x * x + 1.0 * y * y);
-            if (distance <= radius) {
-                reaches.push_back(
-                    {y * stride + x, static_cast<std::int32_t>(std::lround(100 * distance))});
-            }
+            if (distance > radius) continue;
+            if (reach.costs.empty()) reach.offset = y * stride + x;
+            reach.costs.push_back(static_cast<std::int32_t>(std::lround(100 * distance)));
         }
     }
     return reaches;
@@ -42,17 +42,21 @@ std::vector<Reach> reaches_within(double radius, int stride) {
 Matching::Matching(const std::vector<std::int32_t>& human_pixels, std::vector<Reach> reaches,
                    std::size_t canvas_size, std::uint32_t seed)
     : reaches_(std::move(reaches)),
-      human_at_(canvas_size, none),
+      human_pixels_(human_pixels),
+      humans_before_(canvas_size / block + 2),
       machine_at_(canvas_size, out_of_reach),
       nodes_(human_pixels.size()),
       human_count_(human_pixels.size()),
       seed_(seed) {
-    std::int32_t human = 0;
+    for (Node& node : nodes_) node.edges.reserve(16);
     for (const std::int32_t pixel : human_pixels) {
-        nodes_[human].edges.reserve(16);
-        human_at_[pixel] = human++;
-        for (const Reach& reach : reaches_) machine_at_[pixel + reach.offset] = none;
+        ++humans_before_[pixel / block + 1];
+        for (const Reach& reach : reaches_) {
+            std::fill_n(&machine_at_[pixel + reach.offset], reach.costs.size(), none);
+        }
     }
+    std::partial_sum(humans_before_.begin(), humans_before_.end(), humans_before_.begin());
+    human_pixels_.push_back(INT32_MAX);  // Ends every scan.
 }
 
 void Matching::add(std::int32_t pixel) {
@@ -66,10 +70,15 @@ void Matching::add(std::int32_t pixel) {
     Node& node = nodes_[index];
     node.ceiling = unmatched_penalty + tie_rank(pixel, seed_);
     for (const Reach& reach : reaches_) {
-        const std::int32_t human = human_at_[pixel + reach.offset];
-        if (human == none) continue;
-        node.edges.push_back({human, reach.cost});
-        nodes_[human].edges.push_back({index, reach.cost});
+        const std::int32_t first = pixel + reach.offset;
+        const std::int32_t end = first + static_cast<std::int32_t>(reach.costs.size());
+        for (std::int32_t human = humans_before_[first / block]; human_pixels_[human] < end;
+             ++human) {
+            if (human_pixels_[human] < first) continue;
+            const std::int32_t cost = reach.costs[human_pixels_[human] - first];
+            node.edges.push_back({human, cost});
+            nodes_[human].edges.push_back({index, cost});
+        }
     }
     settle(index);
 }
@@ -122,28 +131,32 @@ void Matching::settle(std::int32_t start) {
             Node& to = nodes[edge.node];
             const std::int64_t through = base + scaled(edge.cost) - to.price;
             if (through >= std::min(to.distance, best)) continue;
-            if (to.distance == unreached) touched_.push_back(edge.node);
+            if (to.distance == unreached) {
+                touched_.push_back(edge.node);
+                to.to_end = 0;
+                if (to.partner != none) {
+                    to.to_end = nodes[to.partner].ceiling - nodes[to.partner].price;
+                    frontier_.push_back(edge.node);
+                }
+            }
             to.distance = through;
             to.reached_from = from;
-            const std::int64_t ending =
-                to.partner == none ? through
-                                   : through + nodes[to.partner].ceiling - nodes[to.partner].price;
-            if (ending < best) {
-                best = ending;
+            if (through + to.to_end < best) {
+                best = through + to.to_end;
                 last = edge.node;
             }
-            if (to.partner != none) {
-                frontier_.emplace_back(through, edge.node);
-                std::push_heap(frontier_.begin(), frontier_.end(), std::greater<>());
-            }
         }
-        for (distance = unreached; distance == unreached && !frontier_.empty();
-             frontier_.pop_back()) {
-            std::pop_heap(frontier_.begin(), frontier_.end(), std::greater<>());
-            const auto [queued, node] = frontier_.back();
-            if (queued == nodes[node].distance) distance = queued;
-            from = nodes[node].partner;
+        // Along a contour each step shortens most of the frontier, so a heap would only churn.
+        distance = unreached;
+        std::int32_t* nearest = nullptr;
+        for (std::int32_t& node : frontier_) {
+            const bool nearer = nodes[node].distance < distance;
+            nearest = nearer ? &node : nearest;
+            distance = nearer ? nodes[node].distance : distance;
         }
+        if (nearest == nullptr) break;
+        from = nodes[std::exchange(*nearest, frontier_.back())].partner;
+        frontier_.pop_back();
     }
 
     nodes[start].price += best;

@@ -5,13 +5,13 @@
 
 namespace leffort {
 
-/// A pixel within the matching radius of another.
+/// One row of the pixels within the matching radius of another.
 struct Reach {
-    std::int32_t offset;  ///< Between their indices.
-    std::int32_t cost;    ///< 100 times their distance, rounded.
+    std::int32_t offset = 0;          ///< From that pixel's index to the first of these.
+    std::vector<std::int32_t> costs;  ///< 100 times their distances, rounded.
 };
 
-/// The offsets within `radius`, for rows of `stride`.
+/// The disc of `radius`, for rows of `stride`.
 [[nodiscard]] std::vector<Reach> reaches_within(double radius, int stride);
 
 /// Pairs machine pixels with one annotator's: as many as possible, then at the least total cost,
@@ -22,8 +22,8 @@ struct Reach {
 /// shortest-path search that rarely leaves the neighbourhood.
 class Matching {
 public:
-    /// Pixels are indices into a canvas of `canvas_size`, with a margin as wide as any reach.
-    /// Matchings with different seeds break ties independently.
+    /// Pixels are rising indices into a canvas of `canvas_size`, with a margin as wide as any
+    /// reach. Matchings with different seeds break ties independently.
     Matching(const std::vector<std::int32_t>& human_pixels, std::vector<Reach> reaches,
              std::size_t canvas_size, std::uint32_t seed);
 
@@ -38,6 +38,7 @@ public:
 private:
     static constexpr std::int32_t none = -1;
     static constexpr std::int32_t out_of_reach = -2;
+    static constexpr std::int32_t block = 8;
 
     struct Edge {
         std::int32_t node;
@@ -48,6 +49,7 @@ private:
     struct Node {
         std::int64_t price = 0;
         std::int64_t distance = unreached;
+        std::int64_t to_end = 0;  ///< What it adds to end a search's path here.
         std::int64_t ceiling = 0;
         std::int32_t partner = none;
         std::int32_t reached_from = none;
@@ -58,12 +60,13 @@ private:
     void settle(std::int32_t start);
 
     std::vector<Reach> reaches_;
-    std::vector<std::int32_t> human_at_;
+    std::vector<std::int32_t> human_pixels_;
+    std::vector<std::int32_t> humans_before_;  ///< Each block of the canvas.
     std::vector<std::int32_t> machine_at_;
     std::vector<Node> nodes_;  ///< The annotator's pixels come first.
     std::vector<std::int32_t> free_nodes_;
     std::vector<std::int32_t> touched_;
-    std::vector<std::pair<std::int64_t, std::int32_t>> frontier_;
+    std::vector<std::int32_t> frontier_;
     std::size_t human_count_;
     std::uint32_t seed_;
 };
