@@ -1,4 +1,5 @@
 #include "evaluation/boundary_scorer.hpp"
+#include "evaluation/contour_map.hpp"
 #include "evaluation/region_scorer.hpp"
 #include "support/runs.hpp"
 #include "topics.hpp"
@@ -9,6 +10,10 @@ void bind_evaluation(py::module_& module) {
     module.def("thin", [](const Packed<std::uint8_t>& map) {
         const MaskView view = grid_view(map);
         return to_numpy(without_gil([&] { return thinned(view); }));
+    });
+    module.def("cut_contour_map", [](const Packed<std::uint8_t>& open) {
+        const MaskView view = grid_view(open);
+        return to_numpy(without_gil([&] { return cut_contour_map(view); }));
     });
     module.def("separate_pieces", [](const Packed<std::int32_t>& labels) {
         RunImage runs = to_runs(grid_view(labels));

@@ -66,6 +66,7 @@ def test_links_lead_somewhere(page):
         "_output.outlines",
         "_output.pooling",
         "evaluation.run",
+        "evaluation.superpixels",
     ],
 )
 def test_docstring_examples_hold(module):

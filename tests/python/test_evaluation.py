@@ -44,9 +44,12 @@ def test_region_measures_equal_their_definitions(tree):
 
 def test_a_hierarchy_scores_as_its_contour_map(tree):
     truth = [[tree.cut(n_regions=7)[::-1], tree.cut(n_regions=20)]]
-    assert evaluation.evaluate([tree], truth).summary == pytest.approx(
-        evaluation.evaluate([tree.ucm()], truth).summary
+    own, as_map = (evaluation.evaluate([one], truth).summary for one in (tree, tree.ucm()))
+    # A contour map cannot be cut between merges of one level, so it may miss an exact count.
+    assert {name: own[name] for name in own if "best_region" not in name} == pytest.approx(
+        {name: as_map[name] for name in as_map if "best_region" not in name}
     )
+    assert own["best_region"] == pytest.approx(as_map["best_region"], abs=0.05)
 
 
 def assert_official(ours, official, boundary_tolerance):

@@ -29,8 +29,8 @@ def build_parser() -> ArgumentParser:
             _model,
             "print the path of a preset's ONNX file, making it if need be",
         ),
-        ("evaluate", "scoring", _evaluate, "score any method's results by the BSDS500 protocol"),
-        ("benchmark", "scoring", _benchmark, "segment, time and score a split of BSDS500"),
+        ("evaluate", "scoring", _evaluate, "score any method's edges, regions or superpixels"),
+        ("benchmark", "scoring", _benchmark, "segment, time and score a set of photos"),
         ("difficulty", "difficulty", _difficulty, "list photos from the hardest to the easiest"),
         (
             "fit-difficulty",
@@ -78,13 +78,13 @@ def _overwrite(parser: ArgumentParser) -> None:
     )
 
 
-def band_list(text: str) -> tuple[int, ...]:
-    return tuple(int(band) for band in text.split(","))
+def number_list(text: str) -> tuple[int, ...]:
+    return tuple(int(number) for number in text.split(","))
 
 
 def _reading(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--bands", type=band_list, metavar="R,G,B", help="which three, or one, counted from 0"
+        "--bands", type=number_list, metavar="R,G,B", help="which three, or one, counted from 0"
     )
     parser.add_argument("--page", type=int, metavar="N", help="of a stack, counted from 0")
 
@@ -158,12 +158,15 @@ def _scoring(parser: ArgumentParser) -> None:
         help="for matching, as a share of the diagonal (default: 0.0075)",
     )
     parser.add_argument(
+        "--truth-kind", choices=("labels", "edges"), help="what the truth's pictures hold"
+    )
+    parser.add_argument("--void", type=int, metavar="LABEL", help="leave out this label's pixels")
+    _reading(parser)
+    parser.add_argument(
         "--human", action="store_true", help="also score the annotators against each other"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument(
-        "--plot", type=Path, metavar="FILE", help="draw the precision-recall curves"
-    )
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the curves")
     parser.add_argument(
         "-o", "--out", type=Path, metavar="DIR", help="write the official text files and CSV tables"
     )
@@ -176,7 +179,7 @@ def _evaluate(parser: ArgumentParser) -> None:
         "results", nargs="+", type=Path, metavar="RESULTS", help="a folder for each method"
     )
     parser.add_argument(
-        "truth", type=Path, metavar="TRUTH", help="a folder of .mat files or label PNGs"
+        "truth", type=Path, metavar="TRUTH", help="a folder of .mat files or PNGs, or a COCO file"
     )
     parser.add_argument(
         "--kind",
@@ -186,6 +189,15 @@ def _evaluate(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--nms", action="store_true", help="thin soft edges by non-maximum suppression"
     )
+    parser.add_argument("--polarity", choices=("bright", "dark"), help="of an edge map's edges")
+    parser.add_argument("--superpixels", action="store_true", help="run the superpixel benchmark")
+    parser.add_argument("--photos", type=Path, metavar="DIR", help="for its explained variance")
+    parser.add_argument(
+        "--counts",
+        type=number_list,
+        metavar="N,N",
+        help="for its cuts of hierarchies (default: 200,600,1200,5000)",
+    )
     _scoring(parser)
 
 
@@ -194,7 +206,10 @@ def _bsds(parser: ArgumentParser) -> None:
 
 
 def _benchmark(parser: ArgumentParser) -> None:
-    _bsds(parser)
+    parser.add_argument(
+        "bsds", type=Path, metavar="DIR", help="laid out as BSDS500 or COCO is, or just photos"
+    )
+    parser.add_argument("--truth", type=Path, help="for a folder of photos, as evaluate takes it")
     parser.add_argument("--split", default="test", help="train, val or test (default: test)")
     _preset(parser)
     _scoring(parser)

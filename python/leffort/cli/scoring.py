@@ -13,13 +13,18 @@ from leffort._output.figures import check_figure_path
 from leffort._support.files import prepare_folder
 from leffort.cli.printing import printable
 from leffort.evaluation.human import OneAnnotatorError
-from leffort.evaluation.scoring import RADIUS
+from leffort.evaluation.plots import SUPERPIXEL_TITLES
+from leffort.evaluation.run import locate
+from leffort.evaluation.superpixel_run import COUNTS
+from leffort.evaluation.truth import RADIUS
 
 _MEASURES = {"fb": "Fb", "fop": "Fop", "cover": "Covering", "pri": "PRI", "voi": "VOI"}
 _OTHERS = {
     "ap": "average precision",
     "precision_at_half_recall": "precision at recall 0.5",
     "cover_best": "best covering",
+    "best_region": "best region for an object",
+    "best_region_small": "  under 1,024 pixels",
     "integrated_ods": "integrated measure",
     "integrated_level": "  at level",
     "seconds_per_image": "seconds per image",
@@ -32,6 +37,14 @@ def evaluate(options: Namespace) -> None:
     names = [folder.resolve().name for folder in options.results]
     if len(set(names)) < len(names):
         names = [f"{index}-{name}" for index, name in enumerate(names, 1)]
+    folders = dict(zip(names, options.results, strict=True))
+    if options.superpixels:
+        _superpixels(folders, options, shared)
+        return
+    if options.photos or options.counts:
+        raise ValueError(
+            "--photos and --counts are for the superpixel benchmark; add --superpixels"
+        )
     methods = {
         name: evaluation.evaluate(
             folder,
@@ -39,9 +52,10 @@ def evaluate(options: Namespace) -> None:
             levels=options.levels,
             kind=options.kind,
             nms=options.nms,
+            polarity=options.polarity,
             **shared,
         )
-        for name, folder in zip(names, options.results, strict=True)
+        for name, folder in folders.items()
     }
     _report(methods, options.truth, options, shared)
 
@@ -49,9 +63,17 @@ def evaluate(options: Namespace) -> None:
 def benchmark(options: Namespace) -> None:
     shared = _prepare(options)
     scored = evaluation.benchmark(
-        options.bsds, options.split, options.preset, levels=options.levels, **shared
+        options.bsds,
+        options.split,
+        options.preset,
+        truth=options.truth,
+        bands=options.bands,
+        page=options.page,
+        levels=options.levels,
+        **shared,
     )
-    _report({options.preset: scored}, options.bsds / "groundTruth" / options.split, options, shared)
+    truth = locate(options.bsds, options.split, options.truth)[1]
+    _report({options.preset: scored}, truth, options, shared)
 
 
 def _prepare(options: Namespace) -> dict[str, Any]:
@@ -60,8 +82,52 @@ def _prepare(options: Namespace) -> dict[str, Any]:
         check_figure_path(options.plot)
     if options.out:
         prepare_folder(options.out)
-    radius = RADIUS if options.radius is None else options.radius
-    return {"radius": radius, "threads": options.workers, "progress": True}
+    return {
+        "radius": RADIUS if options.radius is None else options.radius,
+        "truth_kind": options.truth_kind,
+        "void": options.void,
+        "threads": options.workers,
+        "progress": True,
+    }
+
+
+def _superpixels(folders: Mapping[str, Path], options: Namespace, shared: dict[str, Any]) -> None:
+    if options.human or options.nms or options.polarity or options.radius is not None:
+        raise ValueError("--human, --nms, --polarity and --radius do not apply to --superpixels")
+    del shared["radius"]
+    methods = {
+        name: evaluation.evaluate_superpixels(
+            folder,
+            options.truth,
+            options.photos,
+            counts=options.counts or COUNTS,
+            kind=options.kind,
+            bands=options.bands,
+            page=options.page,
+            **shared,
+        )
+        for name, folder in folders.items()
+    }
+    if options.plot:
+        evaluation.plot_superpixels(methods, options.plot)
+    reports = {}
+    for name, method in methods.items():
+        columns = {key: column.tolist() for key, column in method.per_level.items()}
+        reports[name] = columns | {"protocol": method.protocol}
+        if not options.json:
+            print(_superpixel_table(name, method.protocol["images"], columns))
+    _finish(methods, reports, options)
+
+
+def _superpixel_table(name: str, images: int, columns: Mapping[str, list[float]]) -> str:
+    lines = [f"{printable(name)}: {images} images"]
+    for key, title in (
+        {"count": "Superpixels", "pieces": "  in pieces"} | SUPERPIXEL_TITLES
+    ).items():
+        if key in columns and (key != "pieces" or columns["pieces"] != columns["count"]):
+            digits = 4 if key in SUPERPIXEL_TITLES else 1
+            lines.append(f"{title:20}" + "".join(f"{one:10.{digits}f}" for one in columns[key]))
+    return "\n".join(lines)
 
 
 def _report(
@@ -86,6 +152,10 @@ def _report(
         )
         if not options.json:
             print(_table(name, method.summary | method.protocol, human))
+    _finish(methods, reports, options)
+
+
+def _finish(methods: Mapping[str, Any], reports: dict[str, Any], options: Namespace) -> None:
     if options.json:
         print(json.dumps(reports if len(reports) > 1 else reports.popitem()[1], indent=2))
     for name, method in methods.items() if options.out else ():

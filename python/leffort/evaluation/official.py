@@ -8,6 +8,7 @@ from leffort._output.tables import csv_text
 from leffort._support.files import PathLike
 from leffort._support.stamps import write_reports
 from leffort.evaluation.summary import Evaluation
+from leffort.evaluation.superpixel_run import SuperpixelEvaluation
 
 _SUMMARY_FILES = {
     "eval_bdry": "fb_level fb_ods_r fb_ods_p fb_ods fb_ois_r fb_ois_p fb_ois ap",
@@ -25,8 +26,10 @@ _IMAGE_FILES = {
 }
 
 
-def write_tables(evaluation: Evaluation, folder: PathLike, *, overwrite: bool = False) -> None:
-    """Write the official `eval_*.txt` files that apply, `per_image.csv` and `per_level.csv`.
+def write_tables(
+    evaluation: Evaluation | SuperpixelEvaluation, folder: PathLike, *, overwrite: bool = False
+) -> None:
+    """Write the official `eval_*.txt` files that apply, and a CSV file of each `per_` table.
 
     A file that leffort did not write, or that was edited since, is replaced only with `overwrite`.
     """
@@ -34,6 +37,15 @@ def write_tables(evaluation: Evaluation, folder: PathLike, *, overwrite: bool = 
         "per_image.csv": csv_text(evaluation.per_image),
         "per_level.csv": csv_text(evaluation.per_level),
     }
+    if isinstance(evaluation, Evaluation):
+        texts |= _official_texts(evaluation)
+        if evaluation.per_object:
+            texts["per_object.csv"] = csv_text(evaluation.per_object)
+    write_reports(folder, texts, overwrite)
+
+
+def _official_texts(evaluation: Evaluation) -> dict[str, str]:
+    texts = {}
     numbered = evaluation.per_image | {"row": np.arange(1, len(evaluation.images) + 1)}
     summary = {name: np.array([value]) for name, value in evaluation.summary.items()}
     for table, files in (
@@ -46,4 +58,4 @@ def write_tables(evaluation: Evaluation, folder: PathLike, *, overwrite: bool = 
                 rows = np.column_stack([table[column] for column in columns.split()])
                 lines = (" ".join(f"{x:10g}" for x in row) + "\n" for row in rows)
                 texts[f"{name}.txt"] = "".join(lines)
-    write_reports(folder, texts, overwrite)
+    return texts

@@ -2,30 +2,36 @@
 
 from __future__ import annotations
 
+import glob
 import statistics
 import time
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from leffort._input.pixels import read_image
+from leffort._input.pixels import read_picture
+from leffort._input.raster import Bands
 from leffort._segment import segment
 from leffort._support.arguments import real, thread_count, whole
 from leffort._support.files import PathLike
 from leffort._support.parallel import map_all
+from leffort.evaluation.drawings import POLARITIES
 from leffort.evaluation.folders import (
     Collection,
     check_paired,
     named_photos,
     named_results,
     named_truth,
+    naming,
+    photos_for,
 )
-from leffort.evaluation.results import Result, Segmentations, read_result
-from leffort.evaluation.scoring import RADIUS, score_image
+from leffort.evaluation.results import Edges, Result, Segmentations, read_result
+from leffort.evaluation.scoring import score_image
 from leffort.evaluation.summary import Evaluation
-from leffort.evaluation.truth import Truth
+from leffort.evaluation.truth import RADIUS, Truth, read_truth
 
 MOST_LEVELS = 10_000
 
@@ -38,6 +44,9 @@ def evaluate(
     radius: float = RADIUS,
     kind: str | None = None,
     nms: bool = False,
+    polarity: str | None = None,
+    truth_kind: str | None = None,
+    void: int | None = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> Evaluation:
@@ -48,7 +57,7 @@ def evaluate(
     results : folder, list or dict
         For each image a `Hierarchy`, a `ucm2` array, a float edge map, a label array, a list of
         label arrays, or a file.
-    truth : folder, list or dict
+    truth : folder, list, dict, or COCO panoptic or instance file
         For each image a `Truth`, a label array, a list with one for each annotator, or a file.
     levels : int
         Hierarchies and edge maps are thresholded at k / (levels + 1).
@@ -58,6 +67,12 @@ def evaluate(
         What PNG files and uint8 arrays hold, or which of several files for an image to take.
     nms : bool
         Thin soft edge maps by non-maximum suppression first.
+    polarity : {"bright", "dark"}, optional
+        Which pixels of an edge map are the edges. Needed if it is mostly bright.
+    truth_kind : {"labels", "edges"}, optional
+        Needed if the truth is thin strokes on one ground. Edges get boundary measures only.
+    void : int, optional
+        The truth's label for pixels that count for nothing, such as 255.
 
     Examples
     --------
@@ -69,20 +84,18 @@ def evaluate(
         raise ValueError(f"levels must be from 1 to {MOST_LEVELS}, not {levels}")
     if not 0 <= real("radius", radius) <= 0.1:
         raise ValueError(f"radius is a share of the diagonal, from 0 to 0.1, not {radius}")
+    if polarity not in (None, *POLARITIES):
+        raise ValueError(f"polarity must be bright or dark, not {polarity!r}")
     sources, people = named_results(results, kind), named_truth(truth)
     check_paired(sources, people)
 
     def read(name: str) -> tuple[Result, Truth]:
-        place = people[name]
-        try:
-            annotations = Truth.of(place)
-            place = sources[name]
-            return read_result(place, annotations.shape, kind, nms), annotations
-        except ValueError as error:
-            where = str(place) if isinstance(place, str | Path) else f"image {name}"
-            raise ValueError(f"{where}: {str(error).removeprefix(f'{where}: ')}") from None
+        with naming(name, people[name]):
+            annotations = read_truth(people[name], truth_kind, void)
+        with naming(name, sources[name]):
+            return read_result(sources[name], annotations.shape, kind, nms, polarity), annotations
 
-    forms = map_all(lambda name: _form(read(name)[0]), people, threads, "checking" * progress)
+    forms = map_all(lambda name: _form(*read(name)), people, threads, "checking" * progress)
     for name, form in zip(people, forms, strict=True):
         if form != forms[0]:
             raise ValueError(
@@ -108,10 +121,28 @@ def evaluate(
     return Evaluation(dict(zip(people, scores, strict=True)), protocol)
 
 
-def _form(result: Result) -> str:
+def _form(result: Result, truth: Truth) -> str:
+    against = "" if truth.segmentations else " against drawn edges"
     if isinstance(result, Segmentations):
-        return f"{len(result.labels)} segmentation(s)"
-    return "a hierarchy" if result.cut else "an edge map"
+        return f"{len(result.labels)} segmentation(s){against}"
+    return ("an edge map" if isinstance(result, Edges) else "a hierarchy") + against
+
+
+def locate(data: PathLike, split: str, truth: PathLike | None = None) -> tuple[Path, Path]:
+    """The folder of photos and the truth, in BSDS500's layout or COCO's."""
+    root = Path(data)
+    if truth is not None:
+        return root, Path(truth)
+    if not (root / "groundTruth").is_dir():
+        for kind, place in product(("panoptic", "instances"), (root, root / "annotations")):
+            for file in sorted(place.glob(f"{kind}_{glob.escape(split)}*.json"))[-1:]:
+                name = file.stem.removeprefix(f"{kind}_")
+                return root / name if (root / name).is_dir() else root / "images" / name, file
+        raise ValueError(
+            f"{root} holds neither groundTruth nor a COCO file for the split {split}; "
+            "choose with --split, or name the truth with --truth"
+        )
+    return root / "images" / split, root / "groundTruth" / split
 
 
 def benchmark(
@@ -119,23 +150,30 @@ def benchmark(
     split: str = "test",
     preset: str = "fast",
     *,
+    truth: PathLike | None = None,
+    bands: Bands = None,
+    page: int | None = None,
     threads: int | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Evaluation:
-    """Segment, time and score one split of a folder that holds `images` and `groundTruth`.
+    """Segment, time and score one split of a folder that is laid out as BSDS500 or COCO is.
 
+    With `truth`, which is anything that `evaluate` takes, the folder holds the photos themselves.
     The protocol gains `seconds_per_image`, the median time of `segment(array).cut()` on one thread
-    while `threads` photos are in hand. Other options are those of `evaluate`.
+    while `threads` photos are in hand. Other options are those of `read_image` and `evaluate`.
     """
-    photos = named_photos(Path(bsds, "images", split))
-    truth = named_truth(Path(bsds, "groundTruth", split))
-    check_paired(photos, truth)
+    folder, place = locate(bsds, split, truth)
+    people = named_truth(place)
+    photos = named_photos(folder)
+    if place.is_dir():  # A COCO file may describe only some of a folder's photos.
+        check_paired(photos, people)
+    photos = photos_for(photos, people)
     segment(np.zeros((32, 32), np.uint8), preset, 1)  # Loads the network outside the timing.
     seconds = []
 
     def timed(photo: Path) -> object:
-        image = read_image(photo)
+        image = read_picture(photo, bands=bands, page=page)
         start = time.perf_counter()
         tree = segment(image, preset, 1)
         tree.cut()
@@ -145,7 +183,8 @@ def benchmark(
     trees = dict(
         zip(photos, map_all(timed, photos.values(), threads, "segmenting" * progress), strict=True)
     )
-    scored = evaluate(trees, truth, threads=threads, progress=progress, **options)
-    run = {"split": split, "preset": str(preset), "threads": thread_count(threads)}
+    scored = evaluate(trees, people, threads=threads, progress=progress, **options)
+    run = {"preset": str(preset), "threads": thread_count(threads)}
     timing = {"seconds_per_image": statistics.median(seconds)}
-    return replace(scored, protocol=scored.protocol | run | timing)
+    protocol = scored.protocol | ({} if truth else {"split": split}) | run | timing
+    return replace(scored, protocol=protocol)

@@ -17,6 +17,7 @@ from leffort.evaluation.curves import (
     recall_precision,
 )
 from leffort.evaluation.integrated import integrated_measure
+from leffort.evaluation.objects import SMALL
 from leffort.evaluation.scoring import REGION_COLUMNS, ImageScores
 
 Table = dict[str, NDArray[Any]]  # Columns by name; pandas.DataFrame takes it as it is.
@@ -64,9 +65,24 @@ class Evaluation:
         return table
 
     @cached_property
+    def per_object(self) -> Table:
+        """One row for each true object, with its best region's IoU. Empty if there are none."""
+        tables = [
+            {"name": np.full(len(image.objects["id"]), name), **image.objects}
+            for name, image in self.images.items()
+            if image.objects and len(image.objects["id"])
+        ]
+        columns = tables[0] if tables else ()
+        return {column: np.concatenate([one[column] for one in tables]) for column in columns}
+
+    @cached_property
     def summary(self) -> dict[str, float]:
         """The headline figures. `x_level` is the level at which `x_ods` is reached."""
         figures = self._boundary_figures() | (self._region_figures() if self._regions else {})
+        if objects := self.per_object:
+            figures["best_region"] = objects["best_region"].mean()
+            if (small := objects["area"] < SMALL).any():
+                figures["best_region_small"] = objects["best_region"][small].mean()
         return {name: float(value) for name, value in figures.items() if not np.isnan(value)}
 
     def _boundary_figures(self) -> dict[str, Any]:
