@@ -37,30 +37,60 @@ void add_few(const Value* values, std::size_t pixels, int, double* __restrict su
     add_pixels(lanes, abreast, Channels, sums);
 }
 
+/// Adds each run of `Count` neighbouring planes to its region's sums.
+template <int Count, class Value>
+void add_planes(const RunImage& image, const Value* planes, std::size_t channels, double* sums) {
+    const std::size_t pixels = image.runs.back().end;
+    std::size_t pixel = 0;
+    for (const Run& run : image.runs) {
+        double lanes[Count] = {};
+        for (; pixel < run.end; ++pixel) {
+            for (int c = 0; c < Count; ++c)
+                lanes[c] += static_cast<double>(planes[c * pixels + pixel]);
+        }
+        if (run.label != 0) add_pixels(lanes, 1, Count, sums + (run.label - 1) * channels);
+    }
+}
+
+template <class Value>
+void add_planar(const RunImage& image, const Value* planes, std::size_t channels, double* sums) {
+    for (std::size_t done = 0; done < channels;) {
+        const std::size_t left = channels - done, count = left >= 8 ? 8 : left >= 3 ? 3 : 1;
+        const auto add = count == 8   ? add_planes<8, Value>
+                         : count == 3 ? add_planes<3, Value>
+                                      : add_planes<1, Value>;
+        add(image, planes + done * image.runs.back().end, channels, sums + done);
+        done += count;
+    }
+}
+
+template <class Value>
+void add_interleaved(const RunImage& image, const Value* values, std::size_t channels,
+                     double* sums) {
+    const auto add = channels == 1   ? add_few<1, Value>
+                     : channels == 3 ? add_few<3, Value>
+                     : channels == 4 ? add_few<4, Value>
+                                     : add_pixels<Value>;
+    std::size_t start = 0;
+    for (const Run& run : image.runs) {
+        if (run.label != 0) {
+            add(values + start * channels, run.end - start, static_cast<int>(channels),
+                sums + (run.label - 1) * channels);
+        }
+        start = run.end;
+    }
+}
+
 }  // namespace pooling
 
 /// Row i of the result, one value for each channel, is the mean over the label i + 1.
 template <class Value>
 std::vector<double> region_means(const RunImage& image, PixelValues<Value> values) {
-    using namespace pooling;
-    const std::size_t channels = values.channels, pixels = image.runs.back().end;
-    const int together = values.planar ? 1 : values.channels;
-    const auto add = together == 1   ? add_few<1, Value>
-                     : together == 2 ? add_few<2, Value>
-                     : together == 3 ? add_few<3, Value>
-                     : together == 4 ? add_few<4, Value>
-                                     : add_pixels<Value>;
+    const std::size_t channels = values.channels;
     std::vector<double> sums(image.label_count * channels);
-    for (std::size_t plane = 0; plane < (values.planar ? channels : 1); ++plane) {
-        std::size_t start = 0;
-        for (const Run& run : image.runs) {
-            if (run.label != 0) {
-                add(values.data + plane * pixels + start * together, run.end - start, together,
-                    sums.data() + (run.label - 1) * channels + plane);
-            }
-            start = run.end;
-        }
-    }
+    const auto add = values.planar && channels > 1 ? pooling::add_planar<Value>
+                                                   : pooling::add_interleaved<Value>;
+    add(image, values.data, channels, sums.data());
     const std::vector<std::int64_t> areas = label_areas(image);
     for (std::size_t i = 0; i < sums.size(); ++i) {
         sums[i] /= static_cast<double>(areas[i / channels + 1]);

@@ -13,51 +13,68 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from leffort import _core
 from leffort._hierarchy import Hierarchy
 from leffort._input.arrays import plane
 from leffort._input.pixels import ImageLike, read_image
+from leffort._output.pictures import region_colors
+from leffort._support.png import png_bytes
 
-SHOWN_SIDE = 1600  # The page draws at most this size; masks keep the photo's own.
+LOSSLESS_PIXELS = 4e6  # A larger PNG would make the page slow to open.
+MOST_PIXELS, LONGEST_SIDE = 100e6, 32_000  # What browsers decode; masks keep the photo's own size.
+LONGEST_RUN = 255
+
+_PAGE = Path(__file__).with_name("page")
+_SCRIPTS = ("tree", "selection", "view", "saving", "controls")
 
 
 def explorer_page(
     tree: Hierarchy, image: ImageLike, name: str = "photo", *, bgr: bool = False
 ) -> str:
-    """Return HTML that works offline: slide through the levels, select regions and save a mask."""
+    """Return HTML that works offline: slide through the levels, zoom, select regions and save."""
     rgb = read_image(image, bgr=bgr)
     atoms = plane("the hierarchy", tree.atoms, rgb.shape)
-    height, width = atoms.shape
-    shown = [
-        max(1, side * min(SHOWN_SIDE, max(width, height)) // max(width, height))
-        for side in (width, height)
-    ]
-    small = io.BytesIO()
-    Image.fromarray(rgb).resize((shown[0], shown[1]), Image.Resampling.BOX).save(
-        small, "JPEG", quality=95
-    )
-    flat = atoms.ravel()
-    starts = np.r_[0, np.flatnonzero(flat[1:] != flat[:-1]) + 1]
-    areas, _, _, colors = _core.measure_regions(atoms, rgb)
-    data = {
-        "size": [width, height],
-        "shown": shown,
-        "level": tree.default_level,
-        "photo": base64.b64encode(small.getvalue()).decode(),
-        "runLengths": _packed(np.diff(starts, append=flat.size), "<i4"),
-        "runAtoms": _packed(flat[starts], "<i4"),
-        "parents": _packed(tree.parents, "<i4"),
-        "levels": _packed(tree.levels, "<f4"),
-        "sums": _packed(np.c_[colors * areas[:, None], areas], "<f4"),
+    starts = _run_starts(atoms)
+    arrays = {
+        "runLengths": np.diff(starts, append=atoms.size).astype("u1"),
+        "runAtoms": atoms.take(starts).astype("<i4"),
+        "parents": tree.parents.astype("<i4"),
+        "levels": tree.levels[tree.n_atoms :].astype("<f4"),
+        "colors": region_colors(atoms, rgb, False)[1:],
     }
-    return Template(Path(__file__).with_suffix(".html").read_text("utf-8")).substitute(
+    facts = {"width": tree.shape[1], "height": tree.shape[0], "level": tree.default_level}
+    return Template((_PAGE / "page.html").read_text("utf-8")).substitute(
         name=html.escape(name.encode("utf-8", "replace").decode()),
-        data=json.dumps(data),
-        script=Path(__file__).with_suffix(".js").read_text("utf-8"),
+        photo=_photo_address(rgb),
+        arrays="\n".join(_array_element(*item) for item in arrays.items()),
+        facts=json.dumps(facts),
+        script="\n".join((_PAGE / f"{part}.js").read_text("utf-8") for part in _SCRIPTS),
     )
 
 
-def _packed(values: NDArray[Any], dtype: str) -> str:
-    return base64.b64encode(zlib.compress(values.astype(dtype).tobytes(), 1)).decode()
+def _run_starts(atoms: NDArray[np.int32]) -> NDArray[np.intp]:
+    """No run passes the end of a row, and a byte holds each length."""
+    is_start = np.empty(atoms.shape, bool)
+    np.not_equal(atoms[:, 1:], atoms[:, :-1], out=is_start[:, 1:])
+    is_start[:, ::LONGEST_RUN] = True
+    return np.flatnonzero(is_start)
+
+
+def _array_element(name: str, values: NDArray[Any]) -> str:
+    text = base64.b64encode(zlib.compress(values.tobytes(), 3)).decode()
+    return f'<script id="{name}-array" type="application/octet-stream">{text}</script>'
+
+
+def _photo_address(rgb: NDArray[np.uint8]) -> str:
+    """Encoded anew, so that none of the file's metadata travels with the page."""
+    from PIL import Image
+
+    height, width = rgb.shape[:2]
+    scale = min(1, (MOST_PIXELS / (height * width)) ** 0.5, LONGEST_SIDE / max(height, width))
+    if height * width <= LOSSLESS_PIXELS and scale == 1:
+        return "data:image/png;base64," + base64.b64encode(png_bytes(rgb)).decode()
+    size = max(1, round(scale * width)), max(1, round(scale * height))
+    content = io.BytesIO()
+    photo = Image.fromarray(rgb).resize(size, Image.Resampling.BOX)
+    photo.save(content, "JPEG", quality=95, subsampling=0)
+    return "data:image/jpeg;base64," + base64.b64encode(content.getvalue()).decode()
