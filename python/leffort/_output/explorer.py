@@ -9,7 +9,6 @@ import json
 import zlib
 from pathlib import Path
 from string import Template
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,11 +41,12 @@ def explorer_page(
         "levels": tree.levels[tree.n_atoms :].astype("<f4"),
         "colors": region_colors(atoms, rgb, False)[1:],
     }
+    payloads = {key: zlib.compress(values.tobytes(), 3) for key, values in arrays.items()}
+    payloads["photo"] = _photo_file(rgb)
     facts = {"width": tree.shape[1], "height": tree.shape[0], "level": tree.default_level}
     return Template((_PAGE / "page.html").read_text("utf-8")).substitute(
         name=html.escape(name.encode("utf-8", "replace").decode()),
-        photo=_photo_address(rgb),
-        arrays="\n".join(_array_element(*item) for item in arrays.items()),
+        payloads="\n".join(_element(*item) for item in payloads.items()),
         facts=json.dumps(facts),
         script="\n".join((_PAGE / f"{part}.js").read_text("utf-8") for part in _SCRIPTS),
     )
@@ -60,21 +60,22 @@ def _run_starts(atoms: NDArray[np.int32]) -> NDArray[np.intp]:
     return np.flatnonzero(is_start)
 
 
-def _array_element(name: str, values: NDArray[Any]) -> str:
-    text = base64.b64encode(zlib.compress(values.tobytes(), 3)).decode()
-    return f'<script id="{name}-array" type="application/octet-stream">{text}</script>'
+def _element(name: str, content: bytes) -> str:
+    """Browsers pass over a script's text much faster than over a data address."""
+    text = base64.b64encode(content).decode()
+    return f'<script id="{name}-bytes" type="application/octet-stream">{text}</script>'
 
 
-def _photo_address(rgb: NDArray[np.uint8]) -> str:
+def _photo_file(rgb: NDArray[np.uint8]) -> bytes:
     """Encoded anew, so that none of the file's metadata travels with the page."""
     from PIL import Image
 
     height, width = rgb.shape[:2]
     scale = min(1, (MOST_PIXELS / (height * width)) ** 0.5, LONGEST_SIDE / max(height, width))
     if height * width <= LOSSLESS_PIXELS and scale == 1:
-        return "data:image/png;base64," + base64.b64encode(png_bytes(rgb)).decode()
+        return png_bytes(rgb)
     size = max(1, round(scale * width)), max(1, round(scale * height))
     content = io.BytesIO()
     photo = Image.fromarray(rgb).resize(size, Image.Resampling.BOX)
     photo.save(content, "JPEG", quality=95, subsampling=0)
-    return "data:image/jpeg;base64," + base64.b64encode(content.getvalue()).decode()
+    return content.getvalue()

@@ -1,5 +1,7 @@
 const element = (id) => document.getElementById(id);
 const facts = JSON.parse(element("facts").textContent);
+element("photo").src = URL.createObjectURL(new Blob([payload("photo")]));
+element("photo").decode(); // On another thread, while the tree is unpacked.
 const tree = await Tree.load(facts);
 const selection = new Selection(tree);
 const canvas = element("picture");

@@ -1,13 +1,17 @@
+function payload(name) {
+  const text = atob(document.getElementById(`${name}-bytes`).textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
 /** The hierarchy, and one cut of it. A region is known by its node, from 1; 0 is outside the mask. */
 class Tree {
   /** Unpacks the arrays that the page holds. */
   static async load(facts) {
     const types = { runLengths: Uint8Array, runAtoms: Int32Array, parents: Int32Array, levels: Float32Array, colors: Uint8Array };
     const unpack = async ([name, Type]) => {
-      const text = atob(document.getElementById(`${name}-array`).textContent);
-      const bytes = new Uint8Array(text.length);
-      for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
-      const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+      const stream = new Response(payload(name)).body.pipeThrough(new DecompressionStream("deflate"));
       return [name, new Type(await new Response(stream).arrayBuffer())];
     };
     return new Tree(facts, Object.fromEntries(await Promise.all(Object.entries(types).map(unpack))));
