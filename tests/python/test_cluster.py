@@ -68,12 +68,19 @@ def test_a_lost_scheduler_gets_one_line(cluster, many, tmp_path):
     assert "lost the scheduler" in errors
 
 
-def test_a_worker_of_another_version_gets_one_line(cluster, many, tmp_path):
-    cluster.worker("--preload", "import leffort; leffort.__version__ = '0.0.1'")
+@pytest.mark.parametrize(
+    ("setup", "cause"),
+    [
+        ("import leffort; leffort.__version__ = '0.0.1'", "a worker has leffort 0.0.1"),
+        ("import sys; sys.modules['leffort'] = None", "a worker lacks leffort"),
+    ],
+)
+def test_a_mismatched_worker_gets_one_line(cluster, many, tmp_path, setup, cause):
+    cluster.worker("--preload", setup)
     job = cluster.job(many, "-o", tmp_path / "out")
     errors = [one for one in job.communicate(timeout=60)[1].splitlines() if "waiting" not in one]
     assert (job.returncode, len(errors)) == (1, 1)
-    assert "a worker has leffort 0.0.1" in errors[0]
+    assert cause in errors[0]
     assert not contents(tmp_path / "out")
 
 

@@ -49,8 +49,9 @@ def test_datumaro_finds_every_photo_and_region(masks):
         datumaro.Dataset.import_from(".", "coco"),
         streamed.import_from(".", "coco"),
     ):
-        items = list(dataset.transform("polygons_to_masks"))
+        items = sorted(dataset.transform("polygons_to_masks"), key=lambda item: item.id)
         for item, name, labels in zip(items, NAMES, cuts, strict=True):
             assert (item.id, item.media.data.shape[:2]) == (name[:-4], labels.shape)
             found = [one.image for one in item.annotations if one.type.name == "mask"]
-            assert np.array_equal(sum(i * one for i, one in enumerate(found, 1)), labels)
+            found.sort(key=np.argmax)
+            assert np.array_equal(found, [labels == label for label in range(1, 7)])

@@ -62,7 +62,9 @@ def test_gray_palette_and_bgr_forms_agree(photo, tree):
     assert leffort.segment(photo[..., ::-1].copy(), bgr=True).to_bytes() == tree.to_bytes()
 
 
-@pytest.mark.parametrize("dim", [lambda image: image * np.uint16(16), lambda image: image // 8])
+@pytest.mark.parametrize(
+    "dim", [lambda image: image.astype(np.uint16) * 16, lambda image: image // 8]
+)
 def test_12_bit_and_dark_photos_segment_well(photo, tree, dim):
     assert (
         evaluate([leffort.segment(dim(photo))], [tree.cut(n_regions=8)]).summary["cover_ods"] > 0.8
@@ -79,7 +81,7 @@ def test_lossless_files_give_their_pixels(photo, tmp_path, name):
 @pytest.mark.parametrize("compression", [None, "tiff_lzw"])
 def test_a_tiff_of_any_mode_reads_as_its_pillow_image(photo, tmp_path, mode, compression):
     image = (
-        Image.fromarray(photo[..., 0] * np.uint16(200))
+        Image.fromarray(photo[..., 0] * np.uint16([200]))
         if mode == "I;16"
         else Image.fromarray(photo).convert(mode)
     )
@@ -103,7 +105,7 @@ def test_jpeg_variants_decode(photo, tmp_path, mode, options):
 
 @pytest.mark.parametrize("suffix", [".png", ".tif", ".ppm", ".jp2"])
 def test_16_bit_colour_files_keep_their_low_bits(photo, tmp_path, suffix):
-    deep = photo * np.uint16(16)
+    deep = photo.astype(np.uint16) * 16
     lossless = [cv2.IMWRITE_JPEG2000_COMPRESSION_X1000, 1000] * (suffix == ".jp2")
     cv2.imwrite(str(tmp_path / f"x{suffix}"), deep[..., ::-1], lossless)
     assert np.array_equal(leffort.read_image(tmp_path / f"x{suffix}"), leffort.read_image(deep))

@@ -27,20 +27,20 @@ def lettered(image):
 
 
 RANGES = {
-    "10 bits": lambda gray: gray * np.uint16(4),
-    "14 bits": lambda gray: gray * np.uint16(64),
-    "scale bar": lambda gray: with_patch(gray * np.uint16(4), 0.02, 65535),
-    "caption strip": lambda gray: with_patch(gray * np.uint16(16), 0.15, 65535),
-    "lettering": lambda gray: lettered(gray * np.uint16(4)),
+    "10 bits": lambda gray: gray * np.uint16([4]),
+    "14 bits": lambda gray: gray * np.uint16([64]),
+    "scale bar": lambda gray: with_patch(gray * np.uint16([4]), 0.02, 65535),
+    "caption strip": lambda gray: with_patch(gray * np.uint16([16]), 0.15, 65535),
+    "lettering": lambda gray: lettered(gray * np.uint16([4])),
     "dark bytes under a bar": lambda gray: with_patch(gray // 5, 0.02, 255),
-    "thermal": lambda gray: 29000 + gray * np.uint16(6),
-    "thermal in a black frame": lambda gray: with_patch(29000 + gray * np.uint16(6), 0.3, 0),
+    "thermal": lambda gray: 29000 + gray * np.uint16([6]),
+    "thermal in a black frame": lambda gray: with_patch(29000 + gray * np.uint16([6]), 0.3, 0),
     "kelvin": lambda gray: 293.15 + gray / np.float32(100),
     "metres with a fill": lambda gray: with_patch(gray * 3.1 + 250, 0.2, -9999),
-    "signed": lambda gray: gray * np.int16(8) - 1000,
+    "signed": lambda gray: gray * np.int16([8]) - 1000,
     "index": lambda gray: gray / 127.5 - 1,
     "tiny": lambda gray: gray * 1e-12,
-    "huge": lambda gray: gray * np.int64(3) + 10**9,
+    "huge": lambda gray: gray * np.int64([3]) + 10**9,
     "haze": lambda gray: gray // 6 + 150,
 }
 
@@ -98,7 +98,7 @@ def test_the_rule_has_no_jumps(photo):
 
 
 def test_deep_data_gives_the_same_labels_in_any_type_and_after_read_image(photo):
-    deep = 29000 + photo * np.uint16(6)
+    deep = 29000 + photo * np.uint16([6])
     forms = deep, deep / 65535, deep.astype("f4"), deep.astype("i4"), leffort.read_image(deep)
     assert len({leffort.segment(form).to_bytes() for form in forms}) == 1
 
@@ -124,8 +124,8 @@ def test_nan_inside_the_mask_is_refused():
     ("form", "own"),
     [
         (lambda dark: dark / 255, lambda mean: mean),
-        (lambda dark: dark * np.uint16(16), lambda mean: mean * 16 / 257),
-        (lambda dark: dark * np.int16(8) - 1000, lambda mean: mean * 8 - 1000),
+        (lambda dark: dark * np.uint16([16]), lambda mean: mean * 16 / 257),
+        (lambda dark: dark * np.int16([8]) - 1000, lambda mean: mean * 8 - 1000),
     ],
 )
 def test_mean_colours_are_the_pictures_own(photo, tree, form, own):

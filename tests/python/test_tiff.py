@@ -149,7 +149,12 @@ def test_gray_of_any_depth_runs_from_black_to_white(tmp_path, bits, photometric)
     white = 2**bits - 1
     ramp = np.linspace(0, white, 64).round().astype("u1" if bits <= 8 else "u2")
     stored = np.tile(white - ramp if photometric == "miniswhite" else ramp, (8, 1))
-    tifffile.imwrite(tmp_path / "x.tif", stored, photometric=photometric, bitspersample=bits)
+    # Packed here, since only the imagecodecs that needs NumPy 2 can do it.
+    packed = np.packbits((stored[..., None] >> np.arange(bits)[::-1] & 1).reshape(8, -1), axis=1)
+    tifffile.imwrite(tmp_path / "x.tif", packed, photometric=photometric, byteorder=">")
+    with tifffile.TiffFile(tmp_path / "x.tif", mode="r+b") as file:
+        file.pages.first.tags["ImageWidth"].overwrite(len(ramp))
+        file.pages.first.tags["BitsPerSample"].overwrite(bits)
     found = read_raster(tmp_path / "x.tif").bands[0, :, 0]
     assert np.array_equal(found, ramp * (255 // white if bits < 8 else 1))
 

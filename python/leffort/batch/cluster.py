@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import logging
+import pkgutil
 import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import leffort
@@ -26,13 +29,13 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
     It silences Dask's own reports for the whole process, so it is for the command line alone.
     """
     with needs_extra("dask", "--scheduler"):
-        import distributed
+        import distributed  # noqa: F401
 
     for name in ("distributed", "distributed.client", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     warnings.filterwarnings("ignore", module="distributed")
     try:
-        client = _connected(distributed.Client, address)
+        client = _connected(address)
     except Exception as error:
         raise OSError(
             f"no Dask scheduler of this version answers at {address} ({_gist(error)}); "
@@ -40,21 +43,22 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
         ) from None
     try:
         cluster = _Cluster(client, address)
-        yield cluster, max(4, cluster.threads())
+        yield cluster, max(4, cluster.wait_for_threads())
     finally:
         with suppress(Exception):  # A lost scheduler cannot say goodbye.
             client.close(timeout=1)
 
 
-def _connected(client_type: Any, address: str) -> Any:
+def _connected(address: str) -> Any:
     """Dask's own time limit does not cover a server that accepts the call and then says nothing."""
+    from distributed import Client, comm
+
     answer: Future[Any] = Future()
 
     def connect() -> None:
         try:
-            answer.set_result(
-                client_type(address, timeout=CONNECTING_SECONDS, set_as_default=False)
-            )
+            comm.resolve_address(address)  # A client that fails on this cannot be closed.
+            answer.set_result(Client(address, timeout=CONNECTING_SECONDS, set_as_default=False))
         except Exception as error:
             answer.set_exception(error)
 
@@ -65,6 +69,7 @@ def _connected(client_type: Any, address: str) -> Any:
 class _Cluster(Executor):
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address, self._waiting = client, address, False
+        self._checked: set[str] = set()
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Any:
         with self._explaining():
@@ -73,20 +78,33 @@ class _Cluster(Executor):
             )
         return _Pending(lambda: self._outcome(future, arguments[0]), future.release)
 
-    def threads(self) -> int:
+    def wait_for_threads(self) -> int:
+        while not (count := self._threads()):
+            time.sleep(0.2)
+        return count
+
+    def _threads(self) -> int:
+        """Also checks new workers: one that cannot unpack a task dies of it, and says nothing."""
         try:
-            ask = self._client.scheduler.ncores
-            count = sum(self._client.sync(ask, callback_timeout=ANSWERING_SECONDS).values())
+            client, limit = self._client, {"callback_timeout": ANSWERING_SECONDS}
+            threads = client.sync(client.scheduler.ncores, **limit)
+            new = [worker for worker in threads if worker not in self._checked]
+            ask = partial(client.run, pkgutil.resolve_name, "leffort:__version__", **limit)
+            versions = ask(workers=new, on_error="return") if new else {}
         except Exception:
             raise ConnectionError(
                 f"lost the scheduler at {self._address}; run the same command again to resume"
             ) from None
-        if not count and not self._waiting:
+        for version in versions.values():
+            if isinstance(version, ImportError):
+                raise ConnectionError(f"{self._address}: a worker lacks leffort; {_ADVICE}")
+        self._checked.update(versions)
+        if not threads and not self._waiting:
             logging.getLogger("leffort").warning(
                 "waiting for workers; start one with: dask worker %s", self._address
             )
-        self._waiting = not count
-        return count
+        self._waiting = not threads
+        return sum(threads.values())
 
     def _outcome(self, future: Any, photo: Any) -> Outcome:
         from distributed import KilledWorker
@@ -99,7 +117,7 @@ class _Cluster(Executor):
                     cause = "its workers keep dying; give them more memory"
                     return Outcome(photo.path, error=f"{photo.path}: {cause}")
                 except TimeoutError:
-                    self.threads()
+                    self._threads()
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -110,7 +128,7 @@ class _Cluster(Executor):
         except ConnectionError:
             raise
         except (Exception, CancelledError) as error:
-            self.threads()  # The likeliest cause is a lost scheduler.
+            self._threads()  # The likeliest cause is a lost scheduler.
             raise OSError(f"{self._address}: {_gist(error)}; {_ADVICE}") from None
 
 
