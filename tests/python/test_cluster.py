@@ -54,8 +54,11 @@ def test_a_job_waits_for_workers_and_gives_the_local_outputs_though_one_dies(
     first, _ = cluster.worker(), cluster.worker()
     wait_for((tmp_path / "far" / "05.leffort").exists)
     first.kill()
-    assert job.wait(120) == 0
+    errors = job.communicate(timeout=120)[1]
+    assert job.returncode == 0, errors
     assert command("segment", many, "--save", ALL, "-o", tmp_path / "near")[0] == 0
+    for part in (tmp_path / "far").glob("*.part"):  # Of the killed worker; the next run removes it.
+        part.unlink()
     assert contents(tmp_path / "far") == contents(tmp_path / "near")
 
 

@@ -10,7 +10,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import Any
 
 import leffort
@@ -84,27 +83,36 @@ class _Cluster(Executor):
         return count
 
     def _threads(self) -> int:
-        """Also checks new workers: one that cannot unpack a task dies of it, and says nothing."""
         try:
-            client, limit = self._client, {"callback_timeout": ANSWERING_SECONDS}
-            threads = client.sync(client.scheduler.ncores, **limit)
-            new = [worker for worker in threads if worker not in self._checked]
-            ask = partial(client.run, pkgutil.resolve_name, "leffort:__version__", **limit)
-            versions = ask(workers=new, on_error="return") if new else {}
+            ask = self._client.scheduler.ncores
+            threads = self._client.sync(ask, callback_timeout=ANSWERING_SECONDS)
         except Exception:
             raise ConnectionError(
                 f"lost the scheduler at {self._address}; run the same command again to resume"
             ) from None
-        for version in versions.values():
-            if isinstance(version, ImportError):
-                raise ConnectionError(f"{self._address}: a worker lacks leffort; {_ADVICE}")
-        self._checked.update(versions)
+        if new := [worker for worker in threads if worker not in self._checked]:
+            self._check(new)
         if not threads and not self._waiting:
             logging.getLogger("leffort").warning(
                 "waiting for workers; start one with: dask worker %s", self._address
             )
         self._waiting = not threads
         return sum(threads.values())
+
+    def _check(self, workers: list[str]) -> None:
+        """A worker that cannot unpack a task dies of it, and says nothing."""
+        versions = {}
+        with suppress(Exception):  # One of them may just have died, or be busy.
+            versions = self._client.run(
+                pkgutil.resolve_name,
+                "leffort:__version__",
+                workers=workers,
+                on_error="return",
+                callback_timeout=CONNECTING_SECONDS,
+            )
+        if any(isinstance(version, ImportError) for version in versions.values()):
+            raise ConnectionError(f"{self._address}: a worker lacks leffort; {_ADVICE}")
+        self._checked.update(versions)
 
     def _outcome(self, future: Any, photo: Any) -> Outcome:
         from distributed import KilledWorker
