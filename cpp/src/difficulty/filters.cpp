@@ -72,8 +72,8 @@ LEFFORT_CLONES void widen(const std::uint8_t* bytes, int count, float* __restric
 
 LEFFORT_CLONES void narrow(const float* values, int count, std::uint8_t* __restrict bytes) {
     for (int i = 0; i < count; ++i) {
-        bytes[i] =
-            static_cast<std::uint8_t>(std::clamp(static_cast<int>(values[i] + 0.5F), 0, 255));
+        const float raised = std::min(std::max(values[i] + 0.5F, 0.0F), 255.0F);
+        bytes[i] = static_cast<std::uint8_t>(raised);
     }
 }
 
@@ -162,8 +162,8 @@ RgbImage filtered(RgbView image, const Taps& across, const Taps& down) {
             widen(image.at(0, y), 3 * image.width, row);
             return;
         }
-        for (int i = 0; i < 3 * image.width; ++i) {
-            row[i] = image.at(i / 3, y)[i % 3 * image.channel_stride];
+        for (int x = 0; x < image.width; ++x) {
+            for (int c = 0; c < 3; ++c) *row++ = image.at(x, y)[c * image.channel_stride];
         }
     };
     filter_rows(3, read, across, down,

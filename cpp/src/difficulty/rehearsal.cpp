@@ -53,7 +53,7 @@ RgbImage lab_bytes(const RgbImage& image) {
             f[axis] = tables.lightness[sum / 4096];
         }
         std::uint8_t* lab = result.data() + i;
-        lab[0] = static_cast<std::uint8_t>(296 * f[1] - 40.8F + 0.5F);
+        lab[0] = static_cast<std::uint8_t>(296 * f[1] - 40.3F);  // Each has a half for rounding.
         lab[1] = static_cast<std::uint8_t>(500 * (f[0] - f[1]) + 128.5F);
         lab[2] = static_cast<std::uint8_t>(200 * (f[1] - f[2]) + 128.5F);
     }
