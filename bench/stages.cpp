@@ -2,7 +2,9 @@
 // FILE.maps: the network's three outputs as raw floats.
 #include "../cpp/examples/netpbm.hpp"
 #include "../tests/cpp/naive_merger.hpp"
-#include "graph/atoms.hpp"
+#include "atoms/watershed.hpp"
+#include "fine/refine.hpp"
+#include "photo.hpp"
 #include "pipeline.hpp"
 #include "stopwatch.hpp"
 
@@ -53,21 +55,28 @@ Cues time_stages(const std::string& path) {
     const Workers workers;
     Cues cues;
     cues.detected = read_maps(path + ".maps", image.width(), image.height());
-    const Photo photo = timed("stage: exposure and working copy",
-                              [&] { return Photo(rgb_view(image), {}, workers); });
-    cues.lab = timed("stage: Lab", [&] { return to_lab(photo.working, workers); });
+    const Photo photo = timed("stage: exposure", [&] { return Photo(rgb_view(image), {}); });
+    const RgbImage working = timed("stage: working copy", [&] {
+        return shrink_photo(photo.canvas().photo, photo.object_size(), workers);
+    });
+    cues.lab = timed("stage: Lab", [&] { return to_lab(working, workers); });
     cues.color_words = timed("stage: colour words", [&] { return color_words(cues.lab, workers); });
     cues.texture_words =
-        timed("stage: texture words", [&] { return texture_words(photo.working, workers); });
-    cues.step_zones =
-        timed("stage: flat-colour steps", [&] { return StepZones(cues.lab, workers); });
+        timed("stage: texture words", [&] { return texture_words(working, workers); });
     const RunImage atoms = timed("stage: atoms", [&] { return basin_atoms(cues, workers); });
-    GatedEffort effort(cues, atoms.label_count, fitted::callers_map().contents().gated.weights);
+    const auto& fitted = fitted::callers_map().contents().gated;
+    GatedEffort effort(cues, atoms.label_count, fitted.weights);
     auto graph = timed("stage: graph", [&] { return build_graph(atoms, effort, workers); });
     const Hierarchy tree = timed("stage: merging", [&] {
-        return Hierarchy(atoms, merge_regions(graph, effort, workers), 0);
+        std::vector<Merge> merges = merge_regions(graph, effort, workers);
+        assign_levels(merges, fitted.calibration);
+        return Hierarchy(atoms, merges, 0);
     });
-    timed("stage: cut", [&] { return tree.cut_to_count(20); });
+    timed("stage: full size", [&] {
+        return refine(photo.canvas(),
+                      {tree, fitted.calibration, cues.detected.boundary.view(), false},
+                      fine_weights(photo.window().inside), workers);
+    });
     return cues;
 }
 

@@ -1,5 +1,6 @@
 // What python/training needs to fit a cost: merging one photo again and again. Not in the wheel.
-#include "graph/atoms.hpp"
+#include "atoms/watershed.hpp"
+#include "photo.hpp"
 #include "pipeline.hpp"
 #include "topics.hpp"
 
@@ -67,8 +68,10 @@ void bind_fitting(py::module_& module) {
                  const BoundarySource source{
                      detector.is_none() ? nullptr : &wrapped,
                      boundaries ? grid_view(*boundaries) : GridView<float>(), model};
+                 const Photo photo(rgb_view(image), {});
                  Cues cues =
-                     gather_cues(Photo(rgb_view(image), {}, workers).working, source, workers);
+                     gather_cues(shrink_photo(photo.canvas().photo, photo.object_size(), workers),
+                                 source, workers);
                  RunImage basins = basin_atoms(cues, workers);
                  return Scene{std::move(cues), std::move(basins)};
              }),
@@ -84,9 +87,9 @@ void bind_fitting(py::module_& module) {
             [](const Scene& self, const Model& model, int precision_bits) {
                 return grow_hierarchy(self.cues, pixel_atoms(self.cues.width(), self.cues.height()),
                                       model.contents().paper_constants(), Workers(),
-                                      std::clamp(precision_bits, 0, 16));
+                                      {std::clamp(precision_bits, 0, 16), {}});
             },
-            py::arg("model"), py::arg("precision_bits") = default_precision_bits);
+            py::arg("model"), py::arg("precision_bits") = Sweep().precision_bits);
 }
 
 }  // namespace leffort::bindings

@@ -1,6 +1,7 @@
 #include <chrono>
 #include <optional>
 
+#include "leffort/superpixels.hpp"
 #include "leffort/tracing_load.hpp"
 #include "topics.hpp"
 
@@ -29,16 +30,36 @@ std::function<void()> signal_poll() {
     };
 }
 
-Hierarchy segment_array(const Strided<std::uint8_t>& image, const py::object& detector,
-                        const std::optional<Packed<float>>& boundaries,
-                        const std::optional<Packed<std::uint8_t>>& mask, Preset preset, int threads,
-                        std::optional<double> working_megapixels, const Model* model) {
+using OptionalMask = std::optional<Packed<std::uint8_t>>;
+
+Options to_options(const OptionalMask& mask, const OptionalMask& opaque, int threads,
+                   std::optional<double> working_megapixels) {
     Options options;
-    options.preset = preset;
     options.threads = threads;
     options.working_megapixels = working_megapixels.value_or(options.working_megapixels);
     options.poll = signal_poll();
     if (mask) options.mask = grid_view(*mask);
+    if (opaque) options.opaque = grid_view(*opaque);
+    return options;
+}
+
+py::array superpixels_of(const Strided<std::uint8_t>& image, int count, const py::object& network,
+                         const Model& model, const OptionalMask& mask, const OptionalMask& opaque,
+                         int threads, std::optional<double> working_megapixels,
+                         std::optional<double> compactness) {
+    SuperpixelOptions options{to_options(mask, opaque, threads, working_megapixels)};
+    options.compactness = compactness.value_or(options.compactness);
+    const RgbView view = rgb_view(image);
+    return to_numpy(without_gil(
+        [&] { return superpixels(view, count, python_detector(network), model, options); }));
+}
+
+Hierarchy segment_array(const Strided<std::uint8_t>& image, const py::object& detector,
+                        const std::optional<Packed<float>>& boundaries, const OptionalMask& mask,
+                        Preset preset, int threads, std::optional<double> working_megapixels,
+                        const Model* model, const OptionalMask& opaque) {
+    Options options = to_options(mask, opaque, threads, working_megapixels);
+    options.preset = preset;
     const RgbView view = rgb_view(image);
     const GridView<float> map = boundaries ? grid_view(*boundaries) : GridView<float>();
     return without_gil([&] {
@@ -76,7 +97,9 @@ void bind_segment(py::module_& module) {
     module.def("thread_count", &thread_count);
     module.def("segment", &segment_array, py::arg("image"), py::arg("detector"),
                py::arg("boundaries"), py::arg("mask"), py::arg("preset"), py::arg("threads"),
-               py::arg("working_megapixels"), py::arg("model") = nullptr);
+               py::arg("working_megapixels"), py::arg("model") = nullptr,
+               py::arg("opaque") = py::none());
+    module.def("superpixels", &superpixels_of);
     module.def("tracing_load",
                [](const Packed<std::int32_t>& curve) { return tracing_load(to_points(curve)); });
 }

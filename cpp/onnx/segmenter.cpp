@@ -118,4 +118,14 @@ Hierarchy Segmenter::segment(RgbView image, const Options& options) const {
 
 Hierarchy Segmenter::segment(RgbView image) const { return segment(image, network_->defaults); }
 
+Labels Segmenter::superpixels(RgbView image, int count, const SuperpixelOptions& options) const {
+    return leffort::superpixels(
+        image, count, [&](RgbView tile) { return network_->detect(tile); }, network_->model,
+        options);
+}
+
+Labels Segmenter::superpixels(RgbView image, int count) const {
+    return superpixels(image, count, {network_->defaults});
+}
+
 }  // namespace leffort::onnx

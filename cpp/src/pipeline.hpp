@@ -5,7 +5,8 @@
 #include "leffort/segment.hpp"
 #include "merge/merger.hpp"
 
-// The stages of `segment`, for the code that fits, tests and times them one by one.
+// The stages at the working size, for `segment` and for the code that fits, tests and times them
+// one by one.
 namespace leffort {
 
 /// Where boundaries come from: at most one of the two is set.
@@ -22,14 +23,9 @@ struct BoundarySource {
     }
 };
 
-/// The caller's image, checked and exposed, with its working-size copy.
-struct Photo {
-    Photo(RgbView image, const Options& options, const Workers& workers);
-
-    RgbImage brightened;  ///< Empty unless the image was dark.
-    RgbView full;
-    RgbImage working;
-};
+/// The boundary map alone, from a detector or else from the colours.
+[[nodiscard]] Grid<float> find_boundaries(const RgbImage& working, const BoundarySource& source,
+                                          const Workers& workers);
 
 [[nodiscard]] Cues gather_cues(const RgbImage& working, const BoundarySource& source,
                                const Workers& workers);
@@ -37,11 +33,10 @@ struct Photo {
 template <class Effort>
 [[nodiscard]] Hierarchy grow_hierarchy(const Cues& cues, RunImage atoms,
                                        const fitted::Constants<Effort>& constants,
-                                       const Workers& workers,
-                                       int precision_bits = default_precision_bits) {
+                                       const Workers& workers, Sweep sweep = {}) {
     Effort effort(cues, atoms.label_count, constants.weights);
     GraphFor<Effort> graph = build_graph(atoms, effort, workers);
-    std::vector<Merge> merges = merge_regions(graph, effort, workers, precision_bits);
+    std::vector<Merge> merges = merge_regions(graph, effort, workers, sweep);
     assign_levels(merges, constants.calibration);
     return {std::move(atoms), std::move(merges), constants.calibration.default_level};
 }

@@ -13,7 +13,7 @@ from leffort._output.geojson import to_geojson
 from leffort._output.outlines import polygons, to_svg
 from leffort._output.pictures import mean_colors, overlay
 from leffort._output.pooling import pool
-from leffort._segment import segment, tracing_load
+from leffort._segment import segment, superpixels, tracing_load
 
 __version__ = "0.1.0"
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "segment",
     "segment_files",
     "segment_many",
+    "superpixels",
     "to_coco",
     "to_geojson",
     "to_svg",

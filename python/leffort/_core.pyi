@@ -51,7 +51,20 @@ def segment(
     threads: int,
     working_megapixels: float | None,
     model: Model | None = None,
+    opaque: _Bytes | None = None,
 ) -> Hierarchy: ...
+def superpixels(
+    image: _Bytes,
+    count: int,
+    network: _Detector,
+    model: Model,
+    mask: _Bytes | None,
+    opaque: _Bytes | None,
+    threads: int,
+    working_megapixels: float | None,
+    compactness: float | None,
+    /,
+) -> _Ints: ...
 def from_bytes(content: bytes, /) -> Hierarchy: ...
 def check_size(width: int, height: int, /) -> None: ...
 def thread_count(requested: int, /) -> int: ...

@@ -3,8 +3,8 @@
 #include <map>
 #include <numeric>
 
+#include "atoms/watershed.hpp"
 #include "effort/curves.hpp"
-#include "graph/atoms.hpp"
 #include "merge/merger.hpp"
 #include "scenery.hpp"
 #include "support/union_find.hpp"

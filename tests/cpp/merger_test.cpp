@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "graph/atoms.hpp"
+#include "atoms/watershed.hpp"
 #include "naive_merger.hpp"
 #include "scenery.hpp"
 
@@ -32,7 +32,7 @@ struct StrongestCrack {
 
 }  // namespace
 
-TEST_CASE("the table and the naive merger build one tree from a monotone cost") {
+TEST_CASE("the table and the naive merger build one tree from a monotone cost, in any chunks") {
     Random random(1);
     for (int trial = 0; trial < 30; ++trial) {
         const int width = between(random, 1, 18), height = between(random, 2, 18);
@@ -43,7 +43,9 @@ TEST_CASE("the table and the naive merger build one tree from a monotone cost") 
         StrongestCrack second = first;
         auto for_table = build_graph(atoms, first, Workers());
         auto for_naive = build_graph(atoms, second, Workers());
-        const Hierarchy table(atoms, merge_regions(for_table, first, Workers()), 0);
+        Sweep sweep;
+        if (trial % 3 != 0) sweep.chunk = between(random, 1, 60);
+        const Hierarchy table(atoms, merge_regions(for_table, first, Workers(), sweep), 0);
         const Hierarchy naive(atoms, merge_naively(for_naive, second), 0);
         REQUIRE(table.island_count() == 1);
         CHECK(table.parents() == naive.parents());

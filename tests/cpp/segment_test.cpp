@@ -7,8 +7,10 @@
 #include "leffort/polygons.hpp"
 #include "leffort/regions.hpp"
 #include "leffort/selection.hpp"
+#include "leffort/superpixels.hpp"
 #include "leffort/ucm.hpp"
 #include "scenery.hpp"
+#include "support/runs.hpp"
 
 using namespace leffort;
 using namespace leffort::testing;
@@ -60,10 +62,32 @@ TEST_CASE("cuts are exact, connected and nested for any size, source, mask and w
         options.preset = static_cast<Preset>(between(random, 0, 2));
         if (between(random, 0, 1) == 1) options.mask = mask.view();
         if (between(random, 0, 1) == 1) options.working_megapixels = 0.01;
+        if (trial % 7 == 0)
+            options.opaque = GridView<std::uint8_t>{blots.data(), width, height, width};
         const RgbView view = rgb_view(image);
         check_cuts(segment(view, contrast_detector, options), view, random);
         check_cuts(segment(view, contrast_detector(view).boundary.view(), options), view, random);
         if (options.preset == Preset::fast) check_cuts(segment(view, options), view, random);
+    }
+}
+
+TEST_CASE("superpixels are exact and connected for any size, count and mask") {
+    Random random(11);
+    for (int trial = 0; trial < 30; ++trial) {
+        CAPTURE(trial);
+        const int width = between(random, 1, trial % 4 == 0 ? 5 : 300),
+                  height = between(random, 2, 60);
+        const RgbImage image = discs(width, height, trial % 3 * 20, random);
+        Grid<std::uint8_t> mask(width, height);
+        for (int y = 0; y < height; ++y) std::fill_n(mask.row(y), width, y > 0);
+        SuperpixelOptions options;
+        if (trial % 2 == 0) options.mask = mask.view();
+        const int count = between(random, 1, std::min(500, width * (height - 1)));
+        const RunImage regions = to_runs(superpixels(rgb_view(image), count, options).view());
+        RunImage pieces = regions;
+        separate_pieces(pieces);
+        CHECK(regions.label_count == count);
+        CHECK(pieces.label_count == count);
     }
 }
 

@@ -6,14 +6,7 @@ from scipy import ndimage
 from skimage import measure
 
 import leffort
-
-
-def assert_partition(labels, count, mask=None):
-    assert labels.dtype == np.int32
-    assert np.array_equal(labels > 0, np.ones(labels.shape, bool) if mask is None else mask)
-    assert labels.max() == count
-    # scikit-image numbers connected pieces in raster order too.
-    assert np.array_equal(measure.label(labels, connectivity=1), labels)
+from partitions import assert_partition
 
 
 def assert_nested(fine, coarse):

@@ -1,3 +1,4 @@
+import hashlib
 import itertools
 from pathlib import Path
 
@@ -17,6 +18,28 @@ def test_a_version_1_file_opens_whole():
     assert tree.costs.tolist() == [0, 0, 0, 1.5, 4]
     assert tree.levels.tolist() == [0, 0, 0, 0.25, 0.75]
     assert tree.cut().tolist() == [[1, 1, 2, 0], [1, 1, 2, 0]]
+
+
+def test_a_photos_file_from_the_first_release_gives_what_it_gave_then():
+    tree = leffort.load(Path(__file__).parent / "data" / "saved-by-0.1.0.leffort")
+    arrays = (
+        tree.atoms,
+        tree.parents,
+        tree.levels,
+        tree.costs,
+        tree.cut(),
+        tree.cut(n_regions=900),
+        tree.ucm(),
+    )
+    assert [hashlib.sha256(one.tobytes()).hexdigest()[:12] for one in arrays] == [
+        "578d5306ed00",
+        "729a978a43ae",
+        "6798f8f1c15f",
+        "fa31f637ae03",
+        "a8bd4244cc50",
+        "7c0ace935078",
+        "0c2ae2492268",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -130,8 +130,6 @@ def test_tile_edges_are_no_likelier_to_be_borders_than_other_columns(large_photo
 def test_sizes_past_the_limits_are_refused():
     with pytest.raises(ValueError, match="250"):
         leffort.segment(np.broadcast_to(np.float32(0), (20_000, 20_000)))
-    with pytest.raises(ValueError, match="at most 4 megapixels"):
-        leffort.segment(np.zeros((2500, 2500), np.uint8), "paper", working_megapixels=math.inf)
 
 
 def test_fast_keeps_its_quality_on_val(shared):

@@ -7,18 +7,6 @@
 
 namespace leffort {
 
-/// A label image stored as its horizontal runs, in raster order. No run crosses a row's end.
-struct RunImage {
-    struct Run {
-        std::uint32_t end;   ///< The raster index just past the run's last pixel.
-        std::int32_t label;  ///< From 1 to `label_count`, or 0 for no region.
-    };
-    int width = 0;
-    int height = 0;
-    int label_count = 0;
-    std::vector<Run> runs;
-};
-
 /// Joins the regions that hold two touching atoms.
 struct Merge {
     std::int32_t first_atom;

@@ -99,6 +99,18 @@ using RgbImage = Grid<std::uint8_t>;
     return RgbView::rgb(image.data(), image.width(), image.height(), image.row_stride());
 }
 
+/// A label image stored as its horizontal runs, in raster order. No run crosses a row's end.
+struct RunImage {
+    struct Run {
+        std::uint32_t end;   ///< The raster index just past the run's last pixel.
+        std::int32_t label;  ///< From 1 to `label_count`, or 0 for no region.
+    };
+    int width = 0;
+    int height = 0;
+    int label_count = 0;
+    std::vector<Run> runs;
+};
+
 /// A pixel, or the pixel corner at its top left.
 struct Point {
     int x = 0;

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "leffort/segment.hpp"
+#include "leffort/superpixels.hpp"
 
 // Needs the CMake target leffort::onnx. Failures of ONNX Runtime derive from std::exception.
 namespace leffort::onnx {
@@ -23,6 +23,12 @@ public:
     [[nodiscard]] Hierarchy segment(RgbView image, const Options& options) const;
     /// With the network's own number of threads.
     [[nodiscard]] Hierarchy segment(RgbView image) const;
+
+    /// As `leffort::superpixels`.
+    [[nodiscard]] Labels superpixels(RgbView image, int count,
+                                     const SuperpixelOptions& options) const;
+    /// With the network's own number of threads.
+    [[nodiscard]] Labels superpixels(RgbView image, int count) const;
 
 private:
     struct Network;

@@ -13,18 +13,21 @@ enum class Preset {
     paper,  ///< Merges single pixels, with the paper's description terms alone.
 };
 
-/// The `paper` preset refuses a larger working size.
-inline constexpr std::int64_t max_paper_pixels = 4'000'000;
+/// About the size that the networks learnt at.
+inline constexpr double default_working_megapixels = 0.15;
 
 struct Options {
     Preset preset = Preset::fast;
     /// 0 uses every core that this process may run on. The result never depends on it.
     int threads = 0;
-    /// A larger photo is analysed at about this size and its borders are then fitted to the full
-    /// resolution. The default is the size that the networks learnt at; infinity means native.
-    double working_megapixels = 0.154401;
-    /// If set, it has the image's size, and pixels outside it belong to no region.
+    /// The network sees a larger photo at about this size; infinity means native. Objects are found
+    /// at no more than the default, so raising it only guides the fine levels better.
+    double working_megapixels = default_working_megapixels;
+    /// If set, it has the image's size. Pixels outside it belong to no region and have no effect.
     MaskView mask;
+    /// If set, it has the image's size and is 0 where the image is transparent. The outline of that
+    /// area is a border at every level under 1.
+    MaskView opaque;
     /// If set, the calling thread runs it many times a second. Throw from it to abandon the call.
     std::function<void()> poll;
 };

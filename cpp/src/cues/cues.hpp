@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cues/color.hpp"
-#include "cues/steps.hpp"
 #include "leffort/segment.hpp"
 
 namespace leffort {
@@ -11,7 +10,6 @@ struct Cues {
     LabImage lab;
     Grid<std::uint8_t> color_words;
     Grid<std::uint8_t> texture_words;
-    StepZones step_zones;
     BoundaryCues detected;
 
     [[nodiscard]] int width() const { return lab[0].width(); }

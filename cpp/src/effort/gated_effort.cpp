@@ -86,10 +86,8 @@ GatedEffort::Border GatedEffort::measure(const Chain& chain) {
     };
     float supported = 0;
     float squares = 0;
-    const auto shared = SharedEffort::measure(chain, [&](Point left, Point right, float strength,
-                                                         bool from_pixels) {
-        supported +=
-            from_pixels || support.empty() ? strength : (support_at(left) + support_at(right)) / 2;
+    const auto shared = SharedEffort::measure(chain, [&](Point left, Point right, float strength) {
+        supported += support.empty() ? strength : (support_at(left) + support_at(right)) / 2;
         squares += strength * strength;
     });
     return {shared, static_cast<float>(chain.length), supported, squares};

@@ -24,12 +24,11 @@ public:
     /// A network's boundaries are several pixels thick, and would become regions of their own.
     Border measure(const Chain& chain) {
         float on_flanks = 0;
-        Border border =
-            SharedEffort::measure(chain, [&](Point a, Point b, float strength, bool from_pixels) {
-                const float above_neighbours = std::min(boundary_at(a) - boundary_beyond(a, b),
-                                                        boundary_at(b) - boundary_beyond(b, a));
-                on_flanks += strength * static_cast<float>(above_neighbours < 0 && !from_pixels);
-            });
+        Border border = SharedEffort::measure(chain, [&](Point a, Point b, float strength) {
+            const float above_neighbours = std::min(boundary_at(a) - boundary_beyond(a, b),
+                                                    boundary_at(b) - boundary_beyond(b, a));
+            on_flanks += strength * static_cast<float>(above_neighbours < 0);
+        });
         border.strength -= weights_.flank_discount * on_flanks;
         return border;
     }

@@ -25,7 +25,7 @@ public:
         : cues_(cues),
           histograms_(atom_count),
           curves_(cues.width(), 2 * atom_count),
-          zoom_(std::sqrt(std::clamp(static_cast<float>(Options{}.working_megapixels * 1e6) /
+          zoom_(std::sqrt(std::clamp(static_cast<float>(default_working_megapixels * 1e6) /
                                          static_cast<float>(cues.lab[0].size()),
                                      1.0F, 256.0F))) {}
 
@@ -34,7 +34,7 @@ public:
                         cues_.texture_words.row(y) + x, end_x - x);
     }
     Border measure(const Chain& chain) {
-        return measure(chain, [](Point, Point, float, bool) {});
+        return measure(chain, [](Point, Point, float) {});
     }
     static void introduce(Region&, Region&, const Border&) {}
 
@@ -50,7 +50,7 @@ public:
     }
 
 protected:
-    /// Also calls `visit(left, right, strength, from_pixels)` for each crack.
+    /// Also calls `visit(left, right, strength)` for each crack.
     template <class Visit>
     Border measure(const Chain& chain, Visit&& visit) {
         Border border{0, 0, curves_.add(chain)};
@@ -62,15 +62,10 @@ protected:
             const Point left = left_of(corner, step), right = right_of(corner, step);
             const std::ptrdiff_t a = left.y * width + left.x, b = right.y * width + right.x;
             const float contrast = lab_distance(cues_.lab, a, b);
-            const bool from_pixels =
-                cues_.step_zones.hold(left.x, left.y) || cues_.step_zones.hold(right.x, right.y);
-            const float strength =
-                from_pixels ? contrast * contrast /
-                                  (contrast * contrast + StepZones::step * StepZones::step / 4.0F)
-                            : (boundary[a] + boundary[b]) / 2;
+            const float strength = (boundary[a] + boundary[b]) / 2;
             border.strength += strength;
             border.contrast += contrast;
-            visit(left, right, strength, from_pixels);
+            visit(left, right, strength);
             corner = moved(corner, step);
         }
         return border;

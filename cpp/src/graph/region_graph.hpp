@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/clones.hpp"
+#include "support/huge_pages.hpp"
 
 namespace leffort {
 
@@ -19,10 +20,17 @@ class RegionGraph {
 public:
     static constexpr std::int32_t none = -1;
 
+    /// Says that a neighbour of the region that a merge kept already had a border with it.
+    struct Mark {
+        std::int32_t made_at;
+        std::int32_t border;
+    };
     struct Region {
         std::int32_t first_link = none;
         std::int32_t degree = 0;
         std::int32_t changed_at = 0;  ///< The number of merges made when it last grew.
+        int waits_for = 0;            ///< The merger's chunk before which it must not merge.
+        Mark mark{};
         RegionData data{};
     };
     struct Border {
@@ -40,10 +48,14 @@ public:
     /// For each border, two atoms that touch across it.
     std::vector<std::array<std::int32_t, 2>> witnesses;
 
-    explicit RegionGraph(std::size_t region_count) : regions(region_count) {
+    int chunks_swept = 0;
+
+    explicit RegionGraph(std::size_t region_count) {
+        reserve_in_huge_pages(regions, region_count);
+        regions.resize(region_count);
         // Pixels have two borders each; no planar graph has three.
-        borders.reserve(3 * region_count);
-        witnesses.reserve(3 * region_count);
+        reserve_in_huge_pages(borders, 3 * region_count);
+        reserve_in_huge_pages(witnesses, 3 * region_count);
     }
 
     [[nodiscard]] std::int32_t merges_made() const { return merges_made_; }
@@ -60,12 +72,20 @@ public:
     /// The border between two regions, or `none`.
     std::int32_t border_between(std::int32_t a, std::int32_t b) {
         if (regions[b].degree < regions[a].degree) std::swap(a, b);
-        std::int32_t found = none;
-        for_each_link(a, [&](std::int32_t link) {
-            if (across(link) == b) found = link / 2;
-            return found == none;
-        });
-        return found;
+        for (std::int32_t* slot = &regions[a].first_link; *slot != none;) {
+            const std::int32_t link = *slot;
+            if (borders[link >> 1].ended()) {
+                *slot = next(link);
+            } else if (across(link) == b) {
+                // The specks between two large regions all ask for one border, so it moves first.
+                *slot = next(link);
+                next(link) = std::exchange(regions[a].first_link, link);
+                return link >> 1;
+            } else {
+                slot = &next(link);
+            }
+        }
+        return none;
     }
 
     /// Calls `visit(link)` for the region's borders while it returns true.
@@ -99,13 +119,28 @@ public:
         --regions[kept].degree;
         borders[index].regions[0] = none;
 
+        // One walk marks the kept region's neighbours, unless there are so many that it is quicker
+        // to search from each neighbour of the other.
+        const bool marked = regions[kept].degree <= 6 * regions[gone].degree;
+        if (marked) {
+            for_each_link(kept, [&](std::int32_t link) {
+                regions[across(link)].mark = {merges_made_, link >> 1};
+                return true;
+            });
+        }
+        const auto twin_with = [&, kept = kept](std::int32_t neighbour) {
+            if (!marked) return border_between(neighbour, kept);
+            const Mark mark = regions[neighbour].mark;
+            return mark.made_at == merges_made_ ? mark.border : none;
+        };
+
         for (std::int32_t link = regions[gone].first_link, following = none; link != none;
              link = following) {
             Border& moving = borders[link >> 1];
             following = next(link);
             if (moving.ended()) continue;
             const std::int32_t neighbour = across(link);
-            const std::int32_t twin = border_between(neighbour, kept);
+            const std::int32_t twin = twin_with(neighbour);
             if (twin != none) {
                 --regions[neighbour].degree;
                 const bool twin_stays = borders[twin].cost <= moving.cost;

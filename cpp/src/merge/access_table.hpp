@@ -12,14 +12,17 @@ namespace leffort {
 /// bits address its bin, so bins are uniform within each doubling of the cost.
 class AccessTable {
 public:
-    explicit AccessTable(int precision_bits)
-        : shift_(23 - precision_bits), bins_(bin_of(highest_cost) + 1) {}
+    /// The last bin holds `highest_cost` and all above it.
+    AccessTable(int precision_bits, float highest_cost)
+        : shift_(23 - precision_bits),
+          highest_cost_(highest_cost + even_below),
+          bins_(bin_of(highest_cost) + 1) {}
 
     [[nodiscard]] int bin_count() const { return static_cast<int>(bins_.size()); }
     /// Every cost has a bin: one under 0, or NaN, has the first.
     [[nodiscard]] int bin_of(float cost) const {
         cost = cost > 0 ? cost : 0;
-        return (bit_cast<std::int32_t>(std::min(cost + even_below, highest_cost)) -
+        return (bit_cast<std::int32_t>(std::min(cost + even_below, highest_cost_)) -
                 bit_cast<std::int32_t>(even_below)) >>
                shift_;
     }
@@ -28,16 +31,16 @@ public:
         if (borders.empty()) borders.reserve(8);
         borders.push_back(border);
     }
-    /// Empties a bin, first filed first.
-    [[nodiscard]] std::vector<std::int32_t> take(int bin) { return std::move(bins_[bin]); }
+    /// First filed first.
+    [[nodiscard]] std::vector<std::int32_t>& operator[](int bin) { return bins_[bin]; }
 
 private:
     /// Under this cost the bins stop narrowing. The order of such merges hardly matters, and a full
     /// bin is swept in raster order, which spares the cache.
     static constexpr float even_below = 0.5F;
-    static constexpr float highest_cost = 1 << 14;
 
     int shift_;
+    float highest_cost_;
     std::vector<std::vector<std::int32_t>> bins_;
 };
 

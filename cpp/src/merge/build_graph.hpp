@@ -11,6 +11,11 @@ template <class Effort>
 using GraphFor = RegionGraph<typename Effort::Region, typename Effort::Border>;
 
 /// Region i of the graph is the atom labelled i; region 0, outside the mask, stays alone.
+///
+/// Beyond what the merger needs, the `Effort` provides
+/// - `add_run(region, final_area, y, x, end_x)`: adds pixels to a region that starts as `Region{}`;
+/// - `Border measure(chain)`: describes one chain of cracks. It may run beside `add_run`;
+/// - `introduce(a, b, border)`: is told of each border once, after all are whole.
 template <class Effort>
 [[nodiscard]] GraphFor<Effort> build_graph(const RunImage& atoms, Effort& effort,
                                            const Workers& workers) {

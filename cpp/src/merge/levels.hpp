@@ -19,5 +19,7 @@ struct Calibration {
 };
 
 void assign_levels(std::vector<Merge>& merges, const Calibration& calibration);
+/// The reverse, for merges that were made by level. It also rounds their levels as the other does.
+void assign_costs(std::vector<Merge>& merges, const Calibration& calibration);
 
 }  // namespace leffort

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <vector>
 
-#include "support/checks.hpp"
 #include "support/clones.hpp"
 
 namespace leffort {
@@ -52,7 +51,6 @@ const std::uint8_t* packed_row(RgbView image, int y, std::uint8_t* spare) {
 Size working_size(Size image, double megapixels) {
     constexpr double fewest_rows = 128;
     constexpr double not_worth_it = 0.9;
-    if (!(megapixels >= 0.01)) refuse("working_megapixels must be at least 0.01, not ", megapixels);
     const double by_area = std::sqrt(megapixels * 1e6 / (1.0 * image.width * image.height));
     const double factor =
         std::max(by_area, std::min(4 * by_area, fewest_rows / std::min(image.width, image.height)));

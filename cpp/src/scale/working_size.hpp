@@ -9,6 +9,8 @@ namespace leffort {
 struct Size {
     int width;
     int height;
+
+    friend bool operator!=(Size a, Size b) { return a.width != b.width || a.height != b.height; }
 };
 
 /// Keeps the proportions, never enlarges, and leaves a strip enough rows to show regions.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>  // Defines __GLIBC__.
 
 // Compiles a plain loop for AVX2 as well as the baseline; the loader picks one. Neither uses fused
@@ -32,6 +33,10 @@ inline int lowest_set_bit(std::uint64_t bits) {
     while ((bits >> index & 1U) == 0) ++index;
     return index;
 #endif
+}
+
+inline int count_bits(std::uint64_t bits) {
+    return static_cast<int>(std::bitset<64>(bits).count());
 }
 
 }  // namespace leffort

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "leffort/hierarchy.hpp"
+#include "leffort/image.hpp"
 
 namespace leffort {
 
@@ -18,6 +18,12 @@ inline void append_run(std::vector<Run>& runs, std::uint32_t row_start, std::uin
     } else {
         runs.push_back({end, label});
     }
+}
+
+/// The label of the pixel with this raster index.
+inline std::int32_t label_at(const std::vector<Run>& runs, std::uint32_t pixel) {
+    const auto is_before = [&](const Run& run) { return run.end <= pixel; };
+    return std::partition_point(runs.begin(), runs.end(), is_before)->label;
 }
 
 /// Calls `visit(y, first_x, end_x, label)` for each run.

@@ -22,7 +22,7 @@ from leffort._output.maps import label_geotiff, placed_geojson
 from leffort._output.matlab import mat_bytes
 from leffort._output.outlines import to_svg
 from leffort._output.pictures import label_png, overlay
-from leffort._segment import segment
+from leffort._segment import segment, superpixels
 from leffort._support.extras import MissingExtraError
 from leffort._support.files import checksum
 from leffort._support.png import png_bytes
@@ -52,13 +52,16 @@ def photo_checksum(photo: Path) -> str:
 
 @dataclass(frozen=True)
 class Recipe:
-    """The arguments of `segment`, `Hierarchy.cut` and `to_coco` that shape the outputs."""
+    """The arguments of `segment`, `cut`, `superpixels` and `to_coco` that shape the outputs."""
 
     preset: str = "fast"
     working_megapixels: float | None = None
     level: float | None = None
     n_regions: int | None = None
     min_area: int | None = None
+    superpixels: int | None = None
+    """Their count, in place of a cut."""
+    compactness: float | None = None
     simplify: float = 0
     coco_masks: Literal["polygons", "rle"] = "polygons"
     bands: Bands = None
@@ -85,6 +88,12 @@ class Recipe:
         labels = tree.cut(level=self.level, n_regions=count, min_area=self.min_area)
         to_coco(labels, simplify=self.simplify)
         to_coco(labels, masks=self.coco_masks)
+        if self.superpixels is not None:
+            if (self.level, self.n_regions, self.min_area) != (None,) * 3:
+                raise ValueError("superpixels are not a cut; give no level, regions or min_area")
+            superpixels(pixel, min(self.superpixels, 1), compactness=self.compactness)
+        elif self.compactness is not None:
+            raise ValueError("compactness is for superpixels; give their count too")
 
     def checksum(self) -> str:
         """It covers the program too."""
@@ -95,14 +104,22 @@ class Recipe:
     ) -> tuple[dict[str, bytes | str], Exception | None]:
         """And why any is missing: a file that cannot be put on a map still gets the rest."""
         image = read_picture(photo, bands=self.bands, page=self.page)
-        tree = segment(image, self.preset, threads, working_megapixels=self.working_megapixels)
-        labels = tree.cut(level=self.level, n_regions=self.n_regions, min_area=self.min_area)
+        analysis: dict[str, Any] = {
+            "preset": self.preset,
+            "threads": threads,
+            "working_megapixels": self.working_megapixels,
+        }
+        tree = cache(lambda: segment(image, **analysis))
+        if self.superpixels is None:
+            labels = tree().cut(level=self.level, n_regions=self.n_regions, min_area=self.min_area)
+        else:
+            labels = superpixels(image, self.superpixels, compactness=self.compactness, **analysis)
         place = cache(place_of)
         makers: dict[str, Any] = {
             "labels": lambda: label_png(labels),
             "overlay": lambda: png_bytes(overlay(labels, image)),
-            "ucm": lambda: mat_bytes("ucm2", tree.ucm()),
-            "tree": tree.to_bytes,
+            "ucm": lambda: mat_bytes("ucm2", tree().ucm()),
+            "tree": lambda: tree().to_bytes(),
             "geojson": lambda: _json(placed_geojson(labels, place(photo), self.simplify)),
             "geotiff": lambda: label_geotiff(labels, place(photo)),
             "svg": lambda: to_svg(labels, image, simplify=self.simplify),

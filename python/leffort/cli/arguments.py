@@ -62,7 +62,7 @@ def _analysis(parser: ArgumentParser) -> None:
         "--working-megapixels",
         type=float,
         metavar="MP",
-        help="analyse at this size; inf is native (default: 0.15)",
+        help="the network sees the photo at this size; inf is native (default: 0.15)",
     )
 
 
@@ -112,6 +112,10 @@ def _segment(parser: ArgumentParser) -> None:
     cut.add_argument("--regions", type=int, metavar="N", help="cut into exactly N regions")
     cut.add_argument(
         "--level", type=float, metavar="T", help="cut at this level, 0 to 1; higher is coarser"
+    )
+    cut.add_argument("--superpixels", type=int, metavar="N", help="exactly N regions of even size")
+    parser.add_argument(
+        "--compactness", type=float, metavar="C", help="of superpixels, 0 to 100 (default: 1)"
     )
     parser.add_argument("--min-area", type=int, metavar="A", help="no region has under A pixels")
     parser.add_argument(

@@ -32,6 +32,8 @@ def segment(options: Namespace) -> bool:
             level=options.level,
             n_regions=options.regions,
             min_area=options.min_area,
+            superpixels=options.superpixels,
+            compactness=options.compactness,
             simplify=options.simplify,
             coco_masks=options.coco_masks,
             bands=options.bands,

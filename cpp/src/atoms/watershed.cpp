@@ -1,4 +1,4 @@
-#include "graph/atoms.hpp"
+#include "atoms/watershed.hpp"
 
 #include "cues/smoothing.hpp"
 #include "support/clones.hpp"
@@ -23,33 +23,6 @@ LEFFORT_CLONES void descend_row(const float* above, const float* middle, const f
         move = goes_left ? -1 : move;
         move = ((over <= lowest) & (up != 0)) ? up : move;
         outlets[x] = start + x + move;
-    }
-}
-
-/// Within step zones, redirects each pixel to its lowest neighbour of like colour.
-void dam_steps(const Cues& cues, const Grid<float>& heights, int first, int last, Labels& outlets) {
-    const int width = cues.width();
-    const float* height = heights.data();
-    for (int y = first; y < last; ++y) {
-        for (int x = 0; x < width; ++x) {
-            if (!cues.step_zones.hold(x, y)) {
-                x += StepZones::block - 1;
-                continue;
-            }
-            const std::int32_t pixel = y * width + x;
-            std::int32_t outlet = pixel;
-            const auto consider = [&](bool inside, std::int32_t other) {
-                if (inside && std::pair(height[other], other) < std::pair(height[outlet], outlet) &&
-                    lab_distance(cues.lab, pixel, other) < StepZones::step / 2.0F) {
-                    outlet = other;
-                }
-            };
-            consider(y > 0, pixel - width);
-            consider(x > 0, pixel - 1);
-            consider(x + 1 < width, pixel + 1);
-            consider(y + 1 < cues.height(), pixel + width);
-            outlets.data()[pixel] = outlet;
-        }
     }
 }
 
@@ -92,7 +65,6 @@ RunImage basin_atoms(const Cues& cues, const Workers& workers) {
             descend_row(window.above(), window.middle(), window.below(), width, y * width,
                         outlets.row(y));
         }
-        if (!cues.step_zones.empty()) dam_steps(cues, heights, first, last, outlets);
     });
     follow_to_minima(outlets.data(), static_cast<std::int32_t>(outlets.size()), workers);
 

@@ -1,0 +1,46 @@
+#include "fine/guide.hpp"
+
+#include "support/clones.hpp"
+#include "support/neighbourhood.hpp"
+
+namespace leffort {
+namespace {
+
+LEFFORT_CLONES void to_bytes(const float* strengths, int width, std::uint8_t* __restrict bytes) {
+    for (int x = 0; x < width; ++x) {
+        bytes[x] = static_cast<std::uint8_t>(static_cast<int>(255 * strengths[x] + 0.5F));
+    }
+}
+
+LEFFORT_CLONES void cast_votes(const std::int32_t* above, const std::int32_t* middle,
+                               const std::int32_t* below, int width, Vote* __restrict votes) {
+    constexpr float at_the_edge = 0.3F;  // The true edge may lie anywhere in such a pixel.
+    for (int x = 0; x < width; ++x) {
+        const std::int32_t own = middle[x];
+        const bool inner =
+            (own == middle[x - 1]) & (own == middle[x + 1]) & (own == above[x]) & (own == below[x]);
+        votes[x].object = own;
+        votes[x].weight = inner ? 1 : at_the_edge;
+    }
+}
+
+}  // namespace
+
+Enlarged<std::uint8_t> strengths_for(RgbView photo, GridView<float> boundary) {
+    Grid<std::uint8_t> bytes(boundary.width, boundary.height);
+    for (int y = 0; y < boundary.height; ++y)
+        to_bytes(boundary.row(y), boundary.width, bytes.row(y));
+    return {std::move(bytes), photo.width, photo.height};
+}
+
+Enlarged<Vote> votes_for(RgbView photo, const Labels& objects) {
+    Grid<Vote> votes(objects.width(), objects.height());
+    RowWindow<std::int32_t> window(objects);
+    for (int y = 0; y < objects.height(); ++y) {
+        window.move_to(y);
+        cast_votes(window.above(), window.middle(), window.below(), objects.width(), votes.row(y));
+    }
+    return {std::move(votes), photo.width, photo.height};
+}
+
+}  // namespace leffort

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "scale/working_size.hpp"
+
+namespace leffort {
+
+/// The full-size pixels, and the outlines that no region may straddle. Either mask may be unset.
+struct Canvas {
+    RgbView photo;
+    MaskView mask;
+    MaskView opaque;
+};
+
+/// A small grid read at the positions of a larger one, by the nearest cell.
+template <class Value>
+class Enlarged {
+public:
+    Enlarged() = default;
+    Enlarged(Grid<Value> grid, int width, int height)
+        : grid_(std::move(grid)), columns_(width), height_(height) {
+        for (int x = 0; x < width; ++x) columns_[x] = cell_of(x, width, grid_.width());
+    }
+
+    [[nodiscard]] bool is_full_size() const {
+        return !empty() && grid_.width() == static_cast<int>(columns_.size());
+    }
+    [[nodiscard]] bool empty() const { return grid_.empty(); }
+    /// The pixels under one cell.
+    [[nodiscard]] float cell_area() const {
+        return static_cast<float>(columns_.size()) * static_cast<float>(height_) /
+               static_cast<float>(grid_.size());
+    }
+    /// Index it by `column(x)`.
+    [[nodiscard]] const Value* row(int y) const {
+        return grid_.row(cell_of(y, height_, grid_.height()));
+    }
+    [[nodiscard]] int column(int x) const { return columns_[x]; }
+
+private:
+    Grid<Value> grid_;
+    std::vector<int> columns_;
+    int height_ = 0;
+};
+
+/// A working pixel's say in which object the photo's pixels under it belong to.
+struct Vote {
+    std::int32_t object = 0;
+    float weight = 0;
+};
+
+/// What the working size knows about each pixel of the photo.
+struct Guide {
+    Enlarged<std::uint8_t> strength;  ///< Of a boundary, from 0 to 255.
+    Enlarged<Vote> votes;             ///< Empty if objects do not matter.
+};
+
+/// `boundary` runs from 0 to 1.
+[[nodiscard]] Enlarged<std::uint8_t> strengths_for(RgbView photo, GridView<float> boundary);
+[[nodiscard]] Enlarged<Vote> votes_for(RgbView photo, const Labels& objects);
+
+}  // namespace leffort

@@ -1,0 +1,89 @@
+#include "fine/refine.hpp"
+
+#include <limits>
+
+#include "fine/level_effort.hpp"
+#include "fine/seams.hpp"
+#include "merge/merger.hpp"
+#include "tree/merge_times.hpp"
+
+namespace leffort {
+namespace {
+
+/// The objects are the sketch's regions at this level. Under it the pixels decide.
+constexpr float object_level = 0.2F;
+
+class WithinObjects : public DetailEffort {
+public:
+    WithinObjects(const DetailEffort& detail, float settled, Plainness plainness)
+        : DetailEffort(detail), settled_(settled), plainness_(plainness) {}
+
+    [[nodiscard]] float cost(const Patch& a, const Patch& b, const Seam& seam) const {
+        const bool apart =
+            (a.vote.object != b.vote.object) & (std::min(a.vote.weight, b.vote.weight) >= settled_);
+        return apart && plainness_.visibility(a, b, seam) == 1
+                   ? std::numeric_limits<float>::infinity()
+                   : DetailEffort::cost(a, b, seam);
+    }
+
+private:
+    float settled_;
+    Plainness plainness_;
+};
+
+/// Sets the strength of each seam that is left to the level at which its two objects merge.
+void adopt_levels(PatchGraph& graph, const Hierarchy& sketch, const Labels& objects) {
+    std::vector<std::int32_t> atom_in(sketch.atom_count() + 1);
+    for_each_run(sketch.atoms(),
+                 [&](int y, int x, int, std::int32_t atom) { atom_in[objects.row(y)[x]] = atom; });
+    const MergeTimes times(sketch);
+    for (auto& border : graph.borders) {
+        if (border.ended()) continue;
+        const auto atom = [&](int side) {
+            return atom_in[graph.regions[border.regions[side]].data.vote.object];
+        };
+        border.data.strength = border.data.length * times.level(atom(0), atom(1));
+    }
+}
+
+}  // namespace
+
+Hierarchy refine(const Canvas& canvas, const Sketch& sketch, FineWeights weights,
+                 const Workers& workers) {
+    const Labels objects = sketch.objects.cut_at_level(object_level);
+    const Guide guide{strengths_for(canvas.photo, sketch.boundary),
+                      votes_for(canvas.photo, objects)};
+    if (sketch.is_callers) {
+        weights.grain.ridge = Grain::highest_ridge;
+        weights.detail.certain = 1e5F;
+    }
+    Basins basins = find_basins(canvas, guide, weights.grain, workers);
+    JoinedBasins joined = join_basins(basins, guide, canvas.opaque, workers);
+    basins.patches = {};
+    basins.slopes = {};
+
+    const auto pixels = static_cast<float>(canvas.photo.width * canvas.photo.height);
+    const DetailEffort detail(weights.detail, pixels);
+    const DetailLevels levels{weights.halfway * pixels};
+    const Plainness plainness = sketch.is_callers ? Plainness() : Plainness(joined.graph);
+    WithinObjects within(detail, weights.settled * guide.votes.cell_area(), plainness);
+    std::vector<Merge> merges = merge_regions(
+        joined.graph, within, workers, {DetailEffort::precision_bits, levels.cost(object_level)});
+    for (Merge& merge : merges) merge.level = std::min(object_level, levels.level(merge.cost));
+
+    LevelEffort by_level(detail, levels, plainness);
+    // Plain regions that the objects had parted join first. Their borders are then priced afresh.
+    for (const float until : {0.4F, 2.0F}) {
+        adopt_levels(joined.graph, sketch.objects, objects);
+        const Sweep sweep{9, until * LevelEffort::cost_of_level_1};
+        for (Merge merge : merge_regions(joined.graph, by_level, workers, sweep)) {
+            merge.level = std::max(merge.cost / LevelEffort::cost_of_level_1, object_level);
+            merges.push_back(merge);
+        }
+    }
+    cross_outline(joined, merges);
+    assign_costs(merges, sketch.calibration);
+    return {std::move(basins.atoms), std::move(merges), sketch.calibration.default_level};
+}
+
+}  // namespace leffort

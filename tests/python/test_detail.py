@@ -1,0 +1,115 @@
+"""Every cut follows the full-size pixels."""
+
+import io
+
+import cv2
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+
+import leffort
+from leffort.evaluation import evaluate, superpixel_measures
+from partitions import best_iou
+
+
+def noisy(image, deviation, seed=0):
+    noise = np.random.default_rng(seed).standard_normal(image.shape, np.float32)
+    return (image + deviation * noise).clip(0, 255).astype(np.uint8)
+
+
+@pytest.fixture(scope="module")
+def enlarged(large_photo):
+    return noisy(cv2.resize(large_photo, (4000, 3000), interpolation=cv2.INTER_CUBIC), 3)
+
+
+def test_a_wire_and_a_dot_in_12_megapixels_are_regions(enlarged):
+    wire, dot = np.zeros((2, 3000, 4000), np.uint8)
+    cv2.line(wire, (2300, 150), (3900, 700), 1, 3)  # Four pixels wide.
+    cv2.circle(dot, (2900, 1000), 7, 1, -1)
+    tree = leffort.segment(np.where((wire | dot)[..., None], np.uint8(40), enlarged))
+    cuts = [tree.cut(n_regions=count) for count in (100, 300, 1000, 5000)]
+    for thing in wire, dot:
+        assert max(best_iou(labels, thing > 0) for labels in cuts) > 0.85
+
+
+def test_coarse_borders_lie_on_the_full_size_edge(enlarged):
+    y, x = np.ogrid[:3000, :4000]
+    disc = (x - 2900) ** 2 + (y - 700) ** 2 < 500**2
+    labels = leffort.segment(np.where(disc[..., None], enlarged[::-1] // 2, enlarged)).cut()
+    assert superpixel_measures(labels, disc)["border_found"] > 0.98
+
+
+def test_many_regions_still_follow_the_colours(large_photo):
+    y, x = np.indices(large_photo.shape[:2]) // 6
+    squares = y * 1000 + x
+    ours = leffort.segment(large_photo).cut(n_regions=len(np.unique(squares)))
+    kept = [
+        superpixel_measures(one, image=large_photo)["explained_variance"] for one in (ours, squares)
+    ]
+    assert 1 - kept[0] < 0.7 * (1 - kept[1])
+
+
+@pytest.mark.parametrize("preset", ["fast", "paper"])
+@pytest.mark.parametrize("dpi", [60, 100, 300])
+@pytest.mark.parametrize("deviation", [0, 1, 4])
+def test_a_chart_has_its_true_regions_at_any_size_and_noise(preset, dpi, deviation):
+    figure, file = Figure(), io.BytesIO()
+    figure.subplots().pie([5, 1, 2, 3, 3, 7])
+    figure.savefig(file, dpi=dpi)
+    image = noisy(np.asarray(Image.open(file).convert("RGB")), deviation)
+    assert leffort.segment(image, preset).cut().max() == 7
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_thin_curve_is_one_region_of_the_default_cut(seed):
+    rng = np.random.default_rng(seed)
+    x = np.arange(30, 450)
+    points = np.int32(np.c_[x, 160 + rng.uniform(20, 120) * np.sin(x / rng.uniform(40, 90))])
+    curve = cv2.polylines(np.zeros((320, 480), np.uint8), [points], False, 1, 2 + seed % 3) > 0
+    colors = rng.integers((0, 160), (90, 256), (3, 2)).T
+    labels = leffort.segment(noisy(colors[curve * 1], seed)).cut()
+    assert (labels.max(), best_iou(labels, curve) > 0.9) == (2, True)
+
+
+def test_a_larger_working_size_keeps_the_objects(large_photo):
+    image = cv2.resize(large_photo, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    usual, finer = (leffort.segment(image, working_megapixels=size) for size in (None, np.inf))
+    assert evaluate([finer.cut()], [usual.cut()]).summary["cover_ods"] > 0.95
+    assert not np.array_equal(finer.cut(n_regions=2000), usual.cut(n_regions=2000))
+
+
+@pytest.mark.parametrize("source", ["fast", "paper", "map"])
+def test_a_masked_part_is_segmented_as_if_it_were_alone(large_photo, source):
+    rng = np.random.default_rng(0)
+    y, x = np.indices(large_photo.shape[:2])
+    inside = np.hypot(y - 213, x - 320) < 330
+    window = np.s_[700:1127, 90:730]
+    image, mask = rng.integers(0, 256, (1500, 2000, 3), np.uint8), np.zeros((1500, 2000), bool)
+    mask[window] = inside
+    image[mask] = large_photo[inside]
+
+    def atoms_and_levels(pixels, mask):
+        options = {"boundaries": pixels[..., 0] // 4} if source == "map" else {"preset": source}
+        tree = leffort.segment(pixels, mask=mask, **options)
+        return tree.atoms[mask].tolist(), tree.levels.tolist()
+
+    assert atoms_and_levels(image, mask) == atoms_and_levels(large_photo, inside)
+
+
+@pytest.mark.parametrize("scale", [1, 9])
+def test_a_transparent_outline_is_a_border_whatever_the_colour(scale):
+    y, x = np.indices((160 * scale, 200 * scale)) / scale
+    shape = (np.hypot(y - 80, x - 100) < 50) & (x + y < 210)
+    image = np.dstack([np.full((*shape.shape, 3), 128), 255 * shape]).astype(np.uint8)
+    tree = leffort.segment(image)
+    for labels in tree.cut(), tree.cut(level=0.99), leffort.superpixels(image, 2):
+        assert np.array_equal(labels == 2, shape)
+
+
+def test_a_callers_map_places_borders_at_full_size(large_photo):
+    image = cv2.resize(large_photo, (1900, 1300))
+    disc = cv2.circle(np.zeros((1300, 1900), np.uint8), (900, 700), 400, 1, -1)
+    line = cv2.morphologyEx(disc, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    labels = leffort.segment(image, boundaries=line).cut(n_regions=2)
+    assert np.array_equal((labels == 2)[line == 0], disc[line == 0])
