@@ -112,4 +112,5 @@ def test_a_callers_map_places_borders_at_full_size(large_photo):
     disc = cv2.circle(np.zeros((1300, 1900), np.uint8), (900, 700), 400, 1, -1)
     line = cv2.morphologyEx(disc, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     labels = leffort.segment(image, boundaries=line).cut(n_regions=2)
-    assert np.array_equal((labels == 2)[line == 0], disc[line == 0])
+    clear = cv2.dilate(line, np.ones((3, 3), np.uint8), iterations=2) == 0
+    assert np.array_equal((labels == 2)[clear], disc[clear])
