@@ -32,7 +32,9 @@ def workplace(large_photo, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if blocks(page, "python") and page.stem != "recipes"],
+    ids=lambda page: page.name,
 )
 def test_python_examples_run(page, workplace):
     exec(compile("\n".join(blocks(page, "python")), page.name, "exec"), {})

@@ -114,7 +114,7 @@ class View {
           atom = atoms[pixel];
           const region = regionOf[atom];
           key = 2 * region + selected[atom];
-          fill = key & 1 ? (cutOut ? 0 : SELECTED) : region === hovered ? HOVERED : cutOut ? LEFT_OUT : 0;
+          fill = key & 1 ? (cutOut ? 0 : SELECTED) : region === hovered ? HOVERED : cutOut || !atom ? LEFT_OUT : 0;
           if (means) fill = fill ? halfway(means[region], fill) : means[region];
         }
         const apart = (x > left ? key ^ keyBefore : 0) | (y > top ? key ^ keysAbove[x] : 0);
