@@ -24,6 +24,7 @@ public:
         float sharpness;    ///< Of the squared slope across the border.
         float neck;         ///< For a border that is short for the regions' size,
         float neck_limit;   ///< up to this, so that a wire can still become one region.
+        float flat;  ///< Under this slope those two fade, so flat areas take up few regions.
         float gate;         ///< Of the boundary strength,
         float gate_square;  ///< and of its square.
         float certain;      ///< For crossing a boundary that is nearly certain.
@@ -65,10 +66,11 @@ public:
         const float size = a.area * b.area / (a.area + b.area), per_crack = 1 / seam.length;
         const float slope = seam.slope * per_crack, strength = seam.strength * per_crack;
         const float neck = std::min(w.neck * size * per_crack * per_crack, w.neck_limit);
+        const float shape = (w.base + neck) * (slope + 0.02F) / (slope + w.flat);
         const float square = strength * strength, fourth = square * square;
         const float stray = a.vote.object != b.vote.object ? w.stray : 0;
         return size / std::sqrt(1 + size * per_large_) *
-               (unlikeness(a, b) + w.sharpness * slope * slope + w.base + neck) *
+               (unlikeness(a, b) + w.sharpness * slope * slope + shape) *
                (1 + w.gate * strength + w.gate_square * square + w.certain * fourth * fourth +
                 stray);
     }

@@ -48,6 +48,7 @@ FineWeights weights_for(std::int64_t pixels, float mean_area, float compactness)
         *tolerance *= finer;
     }
     weights.grain.cell = std::clamp(std::sqrt(mean_area) / 2, 2.0F, weights.grain.cell);
+    weights.detail.flat = 0.02F;
     weights.detail.neck = 1000 * compactness;
     weights.detail.neck_limit = std::numeric_limits<float>::max();
     return weights;
