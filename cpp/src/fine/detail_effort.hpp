@@ -13,7 +13,7 @@ public:
     using Region = Patch;
     using Border = Seam;
 
-    static constexpr int precision_bits = 3;  ///< A finer order costs time and gains nothing.
+    static constexpr int precision_bits = 2;  ///< A finer order costs time and gains nothing.
 
     struct Weights {
         // Of each squared difference in look; luma's is 1.
@@ -24,7 +24,7 @@ public:
         float sharpness;    ///< Of the squared slope across the border.
         float neck;         ///< For a border that is short for the regions' size,
         float neck_limit;   ///< up to this, so that a wire can still become one region.
-        float flat;  ///< Under this slope those two fade, so flat areas take up few regions.
+        float flat;         ///< Under this slope those two fade, so flat areas take up few regions.
         float gate;         ///< Of the boundary strength,
         float gate_square;  ///< and of its square.
         float certain;      ///< For crossing a boundary that is nearly certain.

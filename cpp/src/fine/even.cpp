@@ -94,7 +94,7 @@ Labels even_regions(const Canvas& canvas, std::int64_t pixels, GridView<float> b
         effort.lesser_up_to = lesser_up_to;
         effort.joint_up_to = joint_up_to;
         const std::vector<Merge> made =
-            merge_regions(joined.graph, effort, workers, {DetailEffort::precision_bits + 1, 1e30F});
+            merge_regions(joined.graph, effort, workers, {DetailEffort::precision_bits + 2, 1e30F});
         merges.insert(merges.end(), made.begin(), made.end());
     };
     constexpr float any = std::numeric_limits<float>::infinity();

@@ -22,11 +22,10 @@ inline Touch* note(Touch* touch, std::int32_t a, std::int32_t b, std::int32_t x,
     return touch + (a != b);
 }
 
-/// Remembers the borders of the last few rows. Labels come in raster order, so the later label of a
-/// pair finds a place that is seldom in use.
+/// Finds the border between two atoms, or adds it, mostly without searching the graph.
 class RecentBorders {
 public:
-    explicit RecentBorders(int width) {
+    RecentBorders(int width, std::size_t atom_count) : was_forgotten_(atom_count) {
         std::size_t size = 1024;
         while (size < std::size_t{8} * std::min(width, 1 << 16)) size *= 2;
         entries_.resize(size);
@@ -37,7 +36,9 @@ public:
             std::uint64_t(std::min(a, b)) << 32U | std::uint64_t(std::max(a, b));
         Entry& entry = entries_[pair * 0x9e3779b97f4a7c15U >> 40U & (entries_.size() - 1)];
         if (entry.pair != pair) {
-            const std::int32_t known = graph.border_between(a, b);
+            const bool may_exist = was_forgotten_[std::max(a, b)] != 0;
+            const std::int32_t known = may_exist ? graph.border_between(a, b) : PatchGraph::none;
+            was_forgotten_[static_cast<std::uint32_t>(entry.pair)] = 1;
             entry = {pair, known == PatchGraph::none ? graph.add_border(a, b, {}) : known};
         }
         return entry.border;
@@ -49,6 +50,7 @@ private:
         std::int32_t border = 0;
     };
     std::vector<Entry> entries_;
+    std::vector<std::uint8_t> was_forgotten_;  ///< Whether one was, by the later of its two atoms.
 };
 
 }  // namespace
@@ -68,7 +70,7 @@ JoinedBasins join_basins(const Basins& basins, const Guide& guide, MaskView opaq
         graph.regions[label].data = basins.patches[label];
     }
     const int width = basins.atoms.width;
-    RecentBorders recent(width);
+    RecentBorders recent(width, basins.patches.size());
     Grid<Touch> touches(width + 1, 2);
     const Run *above = basins.atoms.runs.data(), *run = above;
     for (int y = 0; y < basins.atoms.height; ++y) {

@@ -6,53 +6,46 @@
 #include <utility>
 #include <vector>
 
-#include "support/clones.hpp"
-#include "support/huge_pages.hpp"
+#include "graph/link_lists.hpp"
 
 namespace leffort {
 
-/// Regions and the borders between them, each carrying data of the caller's choice.
+/// Regions and the borders between them, each carrying data of the caller's choice. Region 0 has
+/// no borders.
 ///
-/// A region's borders form a list of links, where link 2b + s is side s of border b. Ended borders
-/// leave a list when it is next walked. A merge walks only the region with fewer neighbours.
+/// A region lists its borders as links, where link 2b + s is side s of border b. Ended borders
+/// leave a list when it is next walked. A merge takes time in proportion to the shorter list.
 template <class RegionData, class BorderData>
 class RegionGraph {
 public:
     static constexpr std::int32_t none = -1;
 
-    /// Says that a neighbour of the region that a merge kept already had a border with it.
-    struct Mark {
-        std::int32_t made_at;
-        std::int32_t border;
-    };
     struct Region {
-        std::int32_t first_link = none;
-        std::int32_t degree = 0;
+        LinkLists::List links;
         std::int32_t changed_at = 0;  ///< The number of merges made when it last grew.
         int waits_for = 0;            ///< The merger's chunk before which it must not merge.
-        Mark mark{};
         RegionData data{};
     };
     struct Border {
-        std::array<std::int32_t, 2> regions;
-        std::array<std::int32_t, 2> next_links;
+        std::array<std::int32_t, 2> regions;  ///< Both 0 once it has ended.
         std::int32_t priced_at;  ///< The number of merges made when `cost` was worked out.
         float cost;
         BorderData data;
 
-        [[nodiscard]] bool ended() const { return regions[0] == none; }
+        [[nodiscard]] bool ended() const { return regions[0] == 0; }
     };
 
     std::vector<Region> regions;
     std::vector<Border> borders;
     /// For each border, two atoms that touch across it.
     std::vector<std::array<std::int32_t, 2>> witnesses;
-
     int chunks_swept = 0;
 
-    explicit RegionGraph(std::size_t region_count) {
+    explicit RegionGraph(std::size_t region_count) : lists_(region_count), marks_(region_count) {
         reserve_in_huge_pages(regions, region_count);
-        regions.resize(region_count);
+        for (std::size_t index = 0; index < region_count; ++index) {
+            regions.push_back({LinkLists::empty_list(index)});
+        }
         // Pixels have two borders each; no planar graph has three.
         reserve_in_huge_pages(borders, 3 * region_count);
         reserve_in_huge_pages(witnesses, 3 * region_count);
@@ -62,45 +55,28 @@ public:
 
     std::int32_t add_border(std::int32_t a, std::int32_t b, const BorderData& data) {
         const auto index = static_cast<std::int32_t>(borders.size());
-        borders.push_back({{a, b}, {none, none}, none, 0, data});
-        witnesses.push_back({a, b});
-        attach(2 * index, a);
-        attach(2 * index + 1, b);
+        Border& border = borders.emplace_back();
+        border.regions = witnesses.emplace_back() = {a, b};
+        border.data = data;
+        lists_.append(regions[a].links, 2 * index);
+        lists_.append(regions[b].links, 2 * index + 1);
         return index;
     }
 
     /// The border between two regions, or `none`.
     std::int32_t border_between(std::int32_t a, std::int32_t b) {
-        if (regions[b].degree < regions[a].degree) std::swap(a, b);
-        for (std::int32_t* slot = &regions[a].first_link; *slot != none;) {
-            const std::int32_t link = *slot;
-            if (borders[link >> 1].ended()) {
-                *slot = next(link);
-            } else if (across(link) == b) {
-                // The specks between two large regions all ask for one border, so it moves first.
-                *slot = next(link);
-                next(link) = std::exchange(regions[a].first_link, link);
-                return link >> 1;
-            } else {
-                slot = &next(link);
-            }
+        if (regions[b].links.size < regions[a].links.size) std::swap(a, b);
+        LinkLists::List& list = regions[a].links;
+        std::int32_t* const links = lists_[list];
+        for (std::int32_t place = 0; place < list.size; ++place) {
+            const std::int32_t neighbour = across(links[place]);
+            if (neighbour == 0) links[place--] = links[--list.size];
+            if (neighbour != b) continue;
+            // The specks between two large regions all ask for one border, so it moves forward.
+            std::swap(links[place], links[place / 4]);
+            return links[place / 4] >> 1;
         }
         return none;
-    }
-
-    /// Calls `visit(link)` for the region's borders while it returns true.
-    template <class Visit>
-    void for_each_link(std::int32_t region, Visit&& visit) {
-        for (std::int32_t* slot = &regions[region].first_link; *slot != none;) {
-            const std::int32_t link = *slot;
-            if (borders[link >> 1].ended()) {
-                *slot = next(link);
-            } else if (visit(link)) {
-                slot = &next(link);
-            } else {
-                return;
-            }
-        }
     }
 
     [[nodiscard]] bool outdated(const Border& border) const {
@@ -109,77 +85,93 @@ public:
     }
 
     /// Merges the two regions of a border and returns the one that stays. Of two borders with one
-    /// neighbour, the cheaper stays and takes in the other.
+    /// neighbour, the cheaper stays and takes in the other. The loops avoid branches on what they
+    /// find, which is unpredictable.
     template <class Effort>
     std::int32_t merge_across(std::int32_t index, Effort& effort) {
-        auto [kept, gone] = borders[index].regions;
-        if (regions[kept].degree < regions[gone].degree) std::swap(kept, gone);
+        const std::array<std::int32_t, 2> pair = std::exchange(borders[index].regions, {});
+        const int longer = regions[pair[0]].links.size < regions[pair[1]].links.size;
+        const std::int32_t kept = pair[longer], gone = pair[1 - longer];
         effort.unite(regions[kept].data, regions[gone].data, borders[index].data);
         regions[kept].changed_at = ++merges_made_;
-        --regions[kept].degree;
-        borders[index].regions[0] = none;
+        mark_shared_neighbours(kept, gone);
 
-        // One walk marks the kept region's neighbours, unless there are so many that it is quicker
-        // to search from each neighbour of the other.
-        const bool marked = regions[kept].degree <= 6 * regions[gone].degree;
-        if (marked) {
-            for_each_link(kept, [&](std::int32_t link) {
-                regions[across(link)].mark = {merges_made_, link >> 1};
-                return true;
-            });
+        LinkLists::List& list = regions[kept].links;
+        const LinkLists::List moving = regions[gone].links;
+        lists_.reserve(list, list.size + moving.size);
+        std::int32_t *end = lists_[list] + list.size, *const links = lists_[moving];
+        std::int32_t shared = 0;
+        for (std::int32_t place = 0; place < moving.size; ++place) {
+            const std::int32_t link = links[place], neighbour = across(link);
+            const bool is_live = neighbour != 0,
+                       has_twin = marks_[neighbour].made_at == merges_made_;
+            borders[link >> 1].regions[link & 1] = kept * is_live;
+            *end = links[shared] = link;
+            end += is_live & !has_twin;
+            shared += is_live & has_twin;
         }
-        const auto twin_with = [&, kept = kept](std::int32_t neighbour) {
-            if (!marked) return border_between(neighbour, kept);
-            const Mark mark = regions[neighbour].mark;
-            return mark.made_at == merges_made_ ? mark.border : none;
-        };
-
-        for (std::int32_t link = regions[gone].first_link, following = none; link != none;
-             link = following) {
-            Border& moving = borders[link >> 1];
-            following = next(link);
-            if (moving.ended()) continue;
-            const std::int32_t neighbour = across(link);
-            const std::int32_t twin = twin_with(neighbour);
-            if (twin != none) {
-                --regions[neighbour].degree;
-                const bool twin_stays = borders[twin].cost <= moving.cost;
-                Border& dearer = twin_stays ? moving : borders[twin];
-                effort.join((twin_stays ? borders[twin] : moving).data, dearer.data);
-                dearer.regions[0] = none;
-                if (twin_stays) continue;
-                --regions[kept].degree;
-            }
-            moving.regions[link & 1] = kept;
-            attach(link, kept);
+        for (std::int32_t place = 0; place < shared; ++place) {
+            const std::int32_t link = links[place];
+            const std::array<std::int32_t, 2> twins{marks_[across(link)].border, link >> 1};
+            const int cheaper = borders[twins[1]].cost < borders[twins[0]].cost;
+            Border& dearer = borders[twins[1 - cheaper]];
+            effort.join(borders[twins[cheaper]].data, dearer.data);
+            dearer.regions = {};
+            *end = link;
+            end += cheaper;
         }
+        list.size = static_cast<std::int32_t>(end - lists_[list]);
+        lists_.release(moving);
         return kept;
     }
 
     /// Borders come up in no spatial order, so those of a queue are fetched ahead of their turn,
-    /// then their regions, and then the start of those regions' lists.
+    /// then their regions, and then those regions' lists.
     void prefetch_ahead(const std::int32_t* queue, std::size_t length) const {
-        if (length <= 12) return;
-        prefetch(&borders[queue[12]]);
-        prefetch(&witnesses[queue[12]]);
-        for (int side = 0; side < 2; ++side) {
-            prefetch(&regions[std::max(borders[queue[6]].regions[side], 0)]);
-            const Region& region = regions[std::max(borders[queue[3]].regions[side], 0)];
-            prefetch(&borders[std::max(region.first_link, 0) >> 1]);
-        }
+        if (length <= 8) return;
+        prefetch(&borders[queue[8]]);
+        for (const std::int32_t region : borders[queue[5]].regions) prefetch(&regions[region]);
+        for (const std::int32_t region : borders[queue[2]].regions)
+            prefetch(lists_[regions[region].links]);
+        prefetch(&witnesses[queue[2]]);
     }
 
 private:
-    std::int32_t& next(std::int32_t link) { return borders[link >> 1].next_links[link & 1]; }
+    /// Says that a region has this border with the one that a merge keeps.
+    struct Mark {
+        std::int32_t made_at = 0;
+        std::int32_t border = 0;
+    };
+
+    /// 0 if the border has ended.
     [[nodiscard]] std::int32_t across(std::int32_t link) const {
         return borders[link >> 1].regions[~link & 1];
     }
 
-    void attach(std::int32_t link, std::int32_t region) {
-        next(link) = std::exchange(regions[region].first_link, link);
-        ++regions[region].degree;
+    /// One walk marks all the kept region's neighbours, unless there are so many that it is quicker
+    /// to search from each neighbour of the other.
+    void mark_shared_neighbours(std::int32_t kept, std::int32_t gone) {
+        LinkLists::List& list = regions[kept].links;
+        const LinkLists::List other = regions[gone].links;
+        if (list.size <= 16 * other.size) {
+            std::int32_t *const links = lists_[list], size = 0;
+            for (std::int32_t place = 0, count = list.size; place < count; ++place) {
+                const std::int32_t link = links[size] = links[place], neighbour = across(link);
+                marks_[neighbour] = {merges_made_, link >> 1};
+                size += neighbour != 0;
+            }
+            list.size = size;
+            return;
+        }
+        for (std::int32_t place = 0; place < other.size; ++place) {
+            const std::int32_t neighbour = across(lists_[other][place]);
+            const std::int32_t twin = neighbour == 0 ? none : border_between(neighbour, kept);
+            if (twin != none) marks_[neighbour] = {merges_made_, twin};
+        }
     }
 
+    LinkLists lists_;
+    std::vector<Mark> marks_;
     std::int32_t merges_made_ = 0;
 };
 

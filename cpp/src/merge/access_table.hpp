@@ -15,6 +15,7 @@ public:
     /// The last bin holds `highest_cost` and all above it.
     AccessTable(int precision_bits, float highest_cost)
         : shift_(23 - precision_bits),
+          room_(std::max(8, 2048 >> precision_bits)),
           highest_cost_(highest_cost + even_below),
           bins_(bin_of(highest_cost) + 1) {}
 
@@ -28,7 +29,7 @@ public:
     }
     void file(int bin, std::int32_t border) {
         std::vector<std::int32_t>& borders = bins_[bin];
-        if (borders.empty()) borders.reserve(8);
+        if (borders.empty()) borders.reserve(room_);
         borders.push_back(border);
     }
     /// First filed first.
@@ -40,6 +41,7 @@ private:
     static constexpr float even_below = 0.5F;
 
     int shift_;
+    std::size_t room_;  ///< For a bin that comes into use; wider bins fill further.
     float highest_cost_;
     std::vector<std::vector<std::int32_t>> bins_;
 };

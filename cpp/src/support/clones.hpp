@@ -3,11 +3,14 @@
 #include <bitset>
 #include <cstdint>  // Defines __GLIBC__.
 
-// Compiles a plain loop for AVX2 as well as the baseline; the loader picks one. Neither uses fused
-// multiply-add or reorders sums, so both give the same bits. A cloned function must not throw.
+// Compiles a plain loop for AVX2, and with a recent GCC for AVX-512, as well as the baseline; the
+// loader picks one. None uses fused multiply-add or reorders sums, so all give the same bits. A
+// cloned function must not throw.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(LEFFORT_BASELINE_ONLY)
 #if defined(__clang__)  // Clang refuses to combine clones with `flatten`.
 #define LEFFORT_CLONES __attribute__((target_clones("avx2", "default")))
+#elif __GNUC__ >= 12
+#define LEFFORT_CLONES __attribute__((target_clones("arch=x86-64-v4", "avx2", "default"), flatten))
 #else
 #define LEFFORT_CLONES __attribute__((target_clones("avx2", "default"), flatten))
 #endif
