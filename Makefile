@@ -14,7 +14,9 @@ test: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/pip install --quiet --group bench
+	$(BIN)/pip install --quiet --no-build-isolation fast-slic
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python bench/speed.py
+	$(BIN)/python bench/superpixels.py
 
 .venv/installed: $(SOURCES)
 	$(PYTHON) -m venv .venv

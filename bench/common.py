@@ -20,6 +20,7 @@ Array = NDArray[Any]
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = Path(os.environ.get("LEFFORT_SHARED", ROOT.parent / "shared"))
 BSDS = SHARED / "bsds500"
+WALLPAPERS = Path("/usr/share/backgrounds")
 COMMAND = [sys.executable, "-m", "leffort"]
 
 cv2.setNumThreads(1)
@@ -34,7 +35,7 @@ def photo_paths(split: str) -> list[Path]:
 
 
 def photos(split: str, count: int | None = None) -> list[Array]:
-    return [leffort.read_image(path) for path in photo_paths(split)[:count]]
+    return [leffort.read_image(path).copy() for path in photo_paths(split)[:count]]
 
 
 def truth_paths(split: str) -> list[Path]:
@@ -62,11 +63,25 @@ def phone_photo(index: int = 0) -> Array:
     )
 
 
+def large_photos() -> list[Array]:
+    """Real ones of 4 to 16 megapixels."""
+    if not (paths := sorted(WALLPAPERS.glob("*_by_*.jpg"))):
+        raise SystemExit(f"no photos in {WALLPAPERS}; install Debian's lomiri-wallpapers-16.04")
+    images = (leffort.read_image(path).copy() for path in paths)
+    return [image for image in images if image.size > 1.2e7]
+
+
 def opencv_graph(image: Array, k: float = 300) -> Array:
     contrib: Any = cv2
     return np.asarray(
         contrib.ximgproc.segmentation.createGraphSegmentation(0.8, k, 50).processImage(image)
     )
+
+
+def fast_slic(image: Array, count: int) -> Array:
+    from fast_slic.avx2 import SlicAvx2
+
+    return np.asarray(SlicAvx2(num_components=count, num_threads=1).iterate(image))
 
 
 def felzenszwalb(image: Array, scale: float = 300) -> Array:
