@@ -11,8 +11,8 @@ constexpr int hidden = GatedEffort::hidden_count;
 constexpr int terms = GatedEffort::term_count;
 constexpr int embedding_size = BoundaryCues::embedding_size;
 
-LEFFORT_CLONES void open_gates(const float* inputs, const GatedEffort::Weights& weights,
-                               float* __restrict gates) {
+LEFFORT_NARROW_CLONES void open_gates(const float* inputs, const GatedEffort::Weights& weights,
+                                      float* __restrict gates) {
     float logs[features], units[hidden], sums[8];
     for (int i = 0; i < features; ++i) logs[i] = fast_log(inputs[i]);
     for (int unit = 0; unit < hidden; ++unit) {

@@ -15,6 +15,7 @@ namespace {
 using Byte = std::uint8_t;
 using Sums = std::array<std::uint16_t, 4>;  // Of a look. They add as one 64-bit number.
 
+constexpr int band_pixels = 1 << 19;
 constexpr int word_bits = 64;
 constexpr int longest_stretch = 256;  // Its sums then fit.
 
@@ -229,7 +230,8 @@ Band trace_band(const Canvas& canvas, const Guide& guide, const Grain& grain, in
     Band band;
     Drainage drainage(canvas, guide, grain, first);
     Tracer tracer(width);
-    Grid<Stretch> room(width * (last - first) + 1, 1);  // Only the pages in use are touched.
+    // Only the pages in use are touched, and at one size the allocator keeps them between photos.
+    Grid<Stretch> room(std::max(band_pixels, width * (last - first)) + 1, 1);
     Stretch* const stretches = room.data();
     stretches[0] = {};
     std::int32_t count = 1;
@@ -256,12 +258,12 @@ Band trace_band(const Canvas& canvas, const Guide& guide, const Grain& grain, in
 /// Each band's labels, raised by its offset, as numbers of whole basins.
 std::vector<std::int32_t> number_across(const std::vector<Band>& bands,
                                         const std::vector<std::int32_t>& offsets,
-                                        std::uint32_t band_pixels) {
+                                        std::uint32_t band_size) {
     UnionFind basins(offsets.back());
     for (std::size_t index = 0; index < bands.size(); ++index) {
         basins.unite(0, offsets[index]);
         for (const Spill& spill : bands[index].spills) {
-            const std::size_t other = spill.pixel / band_pixels;
+            const std::size_t other = spill.pixel / band_size;
             basins.unite(offsets[index] + spill.from,
                          offsets[other] + label_at(bands[other].runs, spill.pixel));
         }
@@ -294,7 +296,7 @@ void append(const std::vector<Run>& runs, const std::int32_t* numbers, RunImage&
 Basins find_basins(const Canvas& canvas, const Guide& guide, const Grain& grain,
                    const Workers& workers) {
     const int width = canvas.photo.width, height = canvas.photo.height;
-    const int rows = std::max(128, cells_covering(80'000, width));
+    const int rows = std::min(std::max(64, band_pixels / width), std::max(128, (height + 1) / 2));
     Basins basins{{width, height, 0, {}}, {}, {width, height}};
     std::vector<Band> bands(cells_covering(height, rows));
     workers.for_each(static_cast<int>(bands.size()), [&](int index) {

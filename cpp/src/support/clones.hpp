@@ -6,16 +6,16 @@
 // Compiles a plain loop for AVX2, and with a recent GCC for AVX-512, as well as the baseline; the
 // loader picks one. None uses fused multiply-add or reorders sums, so all give the same bits. A
 // cloned function must not throw.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(LEFFORT_BASELINE_ONLY)
-#if defined(__clang__)  // Clang refuses to combine clones with `flatten`.
-#define LEFFORT_CLONES __attribute__((target_clones("avx2", "default")))
-#elif __GNUC__ >= 12
-#define LEFFORT_CLONES __attribute__((target_clones("arch=x86-64-v4", "avx2", "default"), flatten))
-#else
-#define LEFFORT_CLONES __attribute__((target_clones("avx2", "default"), flatten))
-#endif
-#else
+// LEFFORT_NARROW_CLONES stops at AVX2, for loops too short to fill wider vectors.
+#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(LEFFORT_BASELINE_ONLY)
+#define LEFFORT_NARROW_CLONES
 #define LEFFORT_CLONES
+#elif defined(__clang__) || __GNUC__ < 12  // Clang refuses to combine clones with `flatten`.
+#define LEFFORT_NARROW_CLONES __attribute__((target_clones("avx2", "default")))
+#define LEFFORT_CLONES LEFFORT_NARROW_CLONES
+#else
+#define LEFFORT_NARROW_CLONES __attribute__((target_clones("avx2", "default"), flatten))
+#define LEFFORT_CLONES __attribute__((target_clones("arch=x86-64-v4", "avx2", "default"), flatten))
 #endif
 
 namespace leffort {
