@@ -72,6 +72,25 @@ def test_a_thin_curve_is_one_region_of_the_default_cut(seed):
     assert (labels.max(), best_iou(labels, curve) > 0.9) == (2, True)
 
 
+@pytest.mark.parametrize("pen", [1, 2, 3])
+@pytest.mark.parametrize("scale", [1, 3])
+def test_outlines_part_areas_of_one_colour(pen, scale):
+    page = np.full((320 * scale, 480 * scale), 255, np.uint8)
+    cv2.circle(page, (130 * scale, 150 * scale), 80 * scale, 0, pen, cv2.LINE_AA)
+    cv2.rectangle(page, (260 * scale, 60 * scale), (440 * scale, 250 * scale), 0, pen)
+    labels = leffort.segment(page).cut()
+    assert len(set(labels[150 * scale, np.array([10, 130, 350]) * scale])) == 3
+    assert labels.max() <= 5
+
+
+def test_a_halftone_does_not_make_an_atom_of_every_dot():
+    y, x = np.ogrid[:1500, :2000]
+    halftone = np.where(x < 1000, (x + y) % 2 == 0, (x % 2 == 0) & (y % 2 == 0))
+    tree = leffort.segment(halftone)
+    assert tree.n_atoms < halftone.size / 20
+    assert best_iou(tree.cut(n_regions=2), np.broadcast_to(x < 1000, halftone.shape)) > 0.95
+
+
 def test_a_larger_working_size_keeps_the_objects(large_photo):
     image = cv2.resize(large_photo, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
     usual, finer = (leffort.segment(image, working_megapixels=size) for size in (None, np.inf))

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
+#include <optional>
 
 #include "support/clones.hpp"
 #include "support/fast_math.hpp"
@@ -178,10 +180,6 @@ void gather(const Stretch* stretches, std::int32_t count, std::uint32_t start, i
             Band& band) {
     std::vector<std::int32_t> labels(count, -1);
     labels[0] = 0;
-    std::int32_t bottoms = 0;
-    for (std::int32_t index = 0; index < count; ++index)
-        bottoms += stretches[index].outlet == index;
-    band.patches.resize(bottoms);
     Patch* const patches = band.patches.data();
     Grid<Run> runs(count, 1);
     Run* run = runs.data();
@@ -224,8 +222,9 @@ void count_votes(const Enlarged<Vote>& votes, int first, int width, Band& band) 
     }
 }
 
-Band trace_band(const Canvas& canvas, const Guide& guide, const Grain& grain, int first, int last,
-                Grid<Byte>& slopes) {
+/// Gives nothing if the band has more than `most_basins`.
+std::optional<Band> trace_band(const Canvas& canvas, const Guide& guide, const Grain& grain,
+                               int first, int last, float most_basins, Grid<Byte>& slopes) {
     const int width = canvas.photo.width;
     Band band;
     Drainage drainage(canvas, guide, grain, first);
@@ -249,10 +248,34 @@ Band trace_band(const Canvas& canvas, const Guide& guide, const Grain& grain, in
         count += tracer.last_row_count;
         std::swap(tracer.above, tracer.current);
     }
+    std::int32_t bottoms = 0;
+    for (std::int32_t index = 0; index < count; ++index)
+        bottoms += stretches[index].outlet == index;
+    if (static_cast<float>(bottoms - static_cast<std::int32_t>(band.spills.size())) > most_basins)
+        return std::nullopt;
+    band.patches.resize(bottoms);
     follow_outlets(stretches, count);
     gather(stretches, count, first * width, width, band);
     count_votes(guide.votes, first, width, band);
     return band;
+}
+
+/// Noise and halftones would make a basin of every few pixels, so such a band gets fewer walls and
+/// dams, and then none. That bounds the time and the memory.
+Band trace_affordably(const Canvas& canvas, const Guide& guide, Grain grain, int first, int last,
+                      Grid<Byte>& slopes) {
+    const float most =
+        static_cast<float>(canvas.photo.width * (last - first)) / grain.least_area + 1;
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        if (auto band = trace_band(canvas, guide, grain, first, last, most, slopes))
+            return std::move(*band);
+        grain.wall_share *= 2;
+        grain.dam_floor *= 4;
+    }
+    grain.wall_share = grain.dam_boundary = 0;
+    grain.wall_floor = grain.dam_floor = 255;
+    return *trace_band(canvas, guide, grain, first, last, std::numeric_limits<float>::max(),
+                       slopes);
 }
 
 /// Each band's labels, raised by its offset, as numbers of whole basins.
@@ -300,8 +323,8 @@ Basins find_basins(const Canvas& canvas, const Guide& guide, const Grain& grain,
     Basins basins{{width, height, 0, {}}, {}, {width, height}};
     std::vector<Band> bands(cells_covering(height, rows));
     workers.for_each(static_cast<int>(bands.size()), [&](int index) {
-        bands[index] = trace_band(canvas, guide, grain, index * rows,
-                                  std::min(height, (index + 1) * rows), basins.slopes);
+        bands[index] = trace_affordably(canvas, guide, grain, index * rows,
+                                        std::min(height, (index + 1) * rows), basins.slopes);
     });
 
     std::vector<std::int32_t> offsets{0};

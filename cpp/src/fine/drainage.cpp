@@ -129,7 +129,7 @@ LEFFORT_CLONES void carve(const std::int16_t* above, const std::int16_t* middle,
 LEFFORT_CLONES void find_steps(Planes colors, const Byte* zones, Planes next_colors,
                                const Byte* next_zones, int width, Byte* __restrict steps) {
     for (int x = 0; x < width; ++x) {
-        const Byte step = difference(colors, x, next_colors, x);
+        const Byte step = std::min<Byte>(difference(colors, x, next_colors, x), impassable - 1);
         steps[x] = zones[x] == next_zones[x] ? step : impassable;
     }
 }

@@ -22,6 +22,7 @@ struct Grain {
     float sideways;      ///< The preference for draining along the row, which saves time.
     float steepest;      ///< The most that steepness counts for, against likeness of colour.
     float cell;          ///< Flat areas fall into squares of this side.
+    float least_area;    ///< Where basins are smaller than this on average, the grain is coarsened.
 };
 
 /// Tells each pixel of a band of rows which neighbour it drains to, one row at a time.

@@ -26,13 +26,14 @@ float Plainness::level(float of_objects, const Patch& a, const Patch& b, const S
     const float slope = seam.slope / seam.length, grain = std::min(a.look[3], b.look[3]);
     const float spread = large.scatter / large.area;
     float step = 0;
-    for (int channel = 0; channel < 3; ++channel)
+    for (int channel = 0; channel < 3; ++channel) {
         step += std::abs(a.look[channel] - b.look[channel]);
+    }
 
     // Blended pixels lie in specks, in hairlines between two regions, and in thin lines whose
     // colour is only part of the way across.
-    const bool is_hairline =
-        small.area < 0.6F * small.perimeter && seam.length < 0.7F * small.perimeter;
+    const bool is_hairline = small.area < 0.6F * small.perimeter &&
+                             seam.length < 0.7F * small.perimeter && step < 1.2F * slope;
     const bool is_partway = thickness(a, b, seam) < 2.5F && step < 0.62F * slope;
     const bool is_blend = small.area < speck_area || is_hairline || is_partway;
     if (is_blend && spread + grain * grain < lenience_ * 0.04F * slope * slope) return 0;
@@ -41,8 +42,9 @@ float Plainness::level(float of_objects, const Patch& a, const Patch& b, const S
     const float sharp = std::min(1.0F, slope / (step + 1));
     const float doubt =
         200 * (2 - 1.8F * lenience_ + spread + 0.1F * (small.scatter / small.area + grain * grain));
-    const float clarity =
-        color_gap(a, b) * sharp * sharp / doubt * small.area / (small.area + speck_area);
+    const float contrast =
+        std::max(color_gap(a, b) * sharp * sharp, lenience_ * line_between(a, b, seam));
+    const float clarity = contrast / doubt * small.area / (small.area + speck_area);
     const float visible = visibility(a, b, seam);
     return std::max(visible * visible * of_objects,
                     0.95F * clarity * clarity / (1 + clarity * clarity));

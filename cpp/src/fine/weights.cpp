@@ -8,15 +8,16 @@ namespace {
 // What `python -m training.fine` found for the two sizes.
 constexpr float small_pixels = 160'000, large_pixels = 2'500'000;
 constexpr FineWeights small{
-    {1.31F, 0.399F, 4.6F, 0.388F, 0.153F, 1.0F, 0.0F, 0.994F, 1.52F, 16.0F},
+    {1.31F, 0.399F, 4.6F, 0.388F, 0.153F, 1.0F, 0.0F, 0.994F, 1.52F, 16.0F, 1.0F},
     {46.9F, 92.6F, 0.0F, 290.0F, 0.0F, 3220.0F, 935.0F, 0.5F, 23.3F, 4.97F, 0.0F, 14.1F, 0.0893F},
     100.0F,
     0.01F};
-constexpr FineWeights large{{4.41F, 0.745F, 20.0F, 1.5F, 2.0F, 0.0F, 0.0F, 5.0F, 4.06F, 32.0F},
-                            {13.6F, 68.6F, 14.5F, 15.1F, 0.158F, 1130.0F, 1490.0F, 4.0F, 0.994F,
-                             2.43F, 0.0F, 0.23F, 0.00936F},
-                            10.1F,
-                            40.6F};
+constexpr FineWeights large{
+    {7.77F, 0.55F, 20.0F, 1.5F, 2.0F, 0.0F, 0.0F, 4.0F, 4.06F, 32.0F, 26.0F},
+    {20.0F, 45.7F, 3.58F, 36.3F, 0.0769F, 1490.0F, 2070.0F, 1.85F, 2.07F, 3.86F, 0.0F, 0.133F,
+     0.00252F},
+    17.3F,
+    14.0F};
 
 }  // namespace
 
