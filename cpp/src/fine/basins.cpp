@@ -269,10 +269,10 @@ Band trace_affordably(const Canvas& canvas, const Guide& guide, Grain grain, int
     for (int attempt = 0; attempt < 2; ++attempt) {
         if (auto band = trace_band(canvas, guide, grain, first, last, most, slopes))
             return std::move(*band);
-        grain.wall_share *= 2;
-        grain.dam_floor *= 4;
+        grain = grain.coarsened(2);
     }
-    grain.wall_share = grain.dam_boundary = 0;
+    grain = grain.coarsened(0);
+    grain.dam_boundary = 0;
     grain.wall_floor = grain.dam_floor = 255;
     return *trace_band(canvas, guide, grain, first, last, std::numeric_limits<float>::max(),
                        slopes);

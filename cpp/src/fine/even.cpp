@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "fine/budget.hpp"
 #include "fine/seams.hpp"
 #include "fine/weights.hpp"
 #include "merge/merger.hpp"
@@ -42,11 +43,7 @@ FineWeights weights_for(std::int64_t pixels, float mean_area, float compactness)
     constexpr float usual_count = 1200, usual_area = 30;
     FineWeights weights =
         fine_weights(std::min(pixels, static_cast<std::int64_t>(usual_count * mean_area)));
-    const float finer = std::min(1.0F, mean_area / usual_area);
-    for (float* tolerance :
-         {&weights.grain.dam_floor, &weights.grain.dam_share, &weights.grain.dam_texture}) {
-        *tolerance *= finer;
-    }
+    weights.grain = weights.grain.coarsened(std::min(1.0F, mean_area / usual_area));
     weights.grain.cell = std::clamp(std::sqrt(mean_area) / 2, 2.0F, weights.grain.cell);
     weights.detail.flat = 0.02F;
     weights.detail.neck = 1000 * compactness;
@@ -85,7 +82,8 @@ Labels even_regions(const Canvas& canvas, std::int64_t pixels, GridView<float> b
     const float mean_area = static_cast<float>(pixels) / static_cast<float>(count);
     const FineWeights weights = weights_for(pixels, mean_area, compactness);
     const Guide guide{strengths_for(canvas.photo, boundary), {}};
-    Basins basins = find_basins(canvas, guide, weights.grain, workers);
+    Basins basins =
+        find_basins(canvas, guide, within_budget(weights.grain, canvas, guide), workers);
     JoinedBasins joined = join_basins(basins, guide, canvas.opaque, workers);
 
     EvenEffort effort({weights.detail, static_cast<float>(pixels)}, mean_area, 1 + compactness);

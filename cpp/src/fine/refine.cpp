@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "fine/budget.hpp"
 #include "fine/level_effort.hpp"
 #include "fine/seams.hpp"
 #include "merge/merger.hpp"
@@ -57,7 +58,8 @@ Hierarchy refine(const Canvas& canvas, const Sketch& sketch, FineWeights weights
         weights.grain.ridge = Grain::highest_ridge;
         weights.detail.certain = 1e5F;
     }
-    Basins basins = find_basins(canvas, guide, weights.grain, workers);
+    Basins basins =
+        find_basins(canvas, guide, within_budget(weights.grain, canvas, guide), workers);
     JoinedBasins joined = join_basins(basins, guide, canvas.opaque, workers);
     basins.patches = {};
     basins.slopes = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fine/guide.hpp"
 #include "fine/weights.hpp"
 #include "merge/levels.hpp"
 #include "support/workers.hpp"

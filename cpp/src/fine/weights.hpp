@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "fine/detail_effort.hpp"
-#include "fine/drainage.hpp"
+#include "fine/grain.hpp"
 
 namespace leffort {
 
