@@ -16,25 +16,16 @@ from leffort._support.files import write_whole
 # Each of a model's entries by name, as docs/training.md lists them.
 Entries = Mapping[str, ArrayLike]
 PREFIX = "leffort."
-PAPER_WEIGHTS = (
-    "color_entropy",
-    "texture_entropy",
-    "contrast",
-    "end_share",
-    "corner_share",
-    "flank_discount",
-    "speck_area",
-)
 SOURCES = Path(__file__).resolve().parents[2] / "cpp" / "src" / "fitted"
 
 
-def layout(name: str, *, embedding: bool = True, tile: tuple[int, int] = (1280, 192)) -> Entries:
+def layout(name: str, *, embedding: bool = True) -> Entries:
     return {
         "format": 1,
         "name": name,
         "strides": [1, 2, 8] if embedding else 1,
-        "tile.longest": tile[0],
-        "tile.overlap": tile[1],
+        "tile.longest": 1280,
+        "tile.overlap": 192,
     }
 
 
@@ -49,7 +40,7 @@ def as_model(entries: Entries) -> _core.Model:
     return _core.Model(as_metadata(entries))
 
 
-def read_entries(path: Path) -> dict[str, str]:
+def read_entries(path: Path) -> Entries:
     stored = onnx.load(path).metadata_props
     return {one.key.removeprefix(PREFIX): one.value for one in stored if one.key.startswith(PREFIX)}
 

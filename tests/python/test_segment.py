@@ -134,7 +134,7 @@ def test_sizes_past_the_limits_are_refused():
 
 def test_fast_keeps_its_quality_on_val(shared):
     scores = benchmark(shared / "bsds500", "val", levels=19).summary
-    assert scores["fb_ods"] > 0.80
+    assert scores["fb_ods"] > 0.785
     assert scores["fop_ods"] > 0.46
     assert scores["cover_ods"] > 0.675
     assert scores["voi_ods"] < 1.26

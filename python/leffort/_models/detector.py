@@ -72,8 +72,8 @@ class Network:
         options.log_severity_level = 4
         with ThreadPoolExecutor(1) as helper:
             try:
-                inputs = self._outputs, {"image": tile}, options
-                return helper.submit(self._opened().run, *inputs).result()
+                run = self._opened().run
+                return helper.submit(run, self._outputs, {"image": tile}, options).result()
             finally:
                 options.terminate = True
 

@@ -8,17 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from training.scenes import Scene
+from leffort import _core
+from training.fitting.scenes import Scene
 
 PAIRS_KEPT = 1000  # From one merging of one photo.
-LENGTH = 21  # The column of the evidence that holds the border's length.
+LENGTH = len(_core.FEATURES) + len(
+    _core.TERMS
+)  # The column of the evidence that holds the border's length.
 
 
 def node_histograms(scene: Scene, tree: Any) -> NDArray[Any]:
     """For each node, its pixels in each region of each annotator."""
     atoms, parents = tree.cut_to_count(tree.atom_count).ravel() - 1, tree.parents()
     columns = []
-    for labels in scene.truth.segmentations:
+    for labels in np.moveaxis(scene.example.labels, 2, 0):
         count = int(labels.max()) + 1
         joint = np.bincount(atoms * count + labels.ravel(), minlength=len(parents) * count)
         columns.append(joint.reshape(-1, count))
@@ -43,10 +46,10 @@ def separation(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
 
 
 def labelled_pairs(
-    scene: Scene, constants: NDArray[np.float32], rng: np.random.Generator
+    scene: Scene, model: _core.Model, rng: np.random.Generator
 ) -> NDArray[np.float32]:
     """Rows of evidence, then the separation and a weight."""
-    tree, nodes, rows = scene.cues.record(constants)
+    tree, nodes, rows, _ = scene.cues.record(model)
     # Long borders decide the scores, but they are few.
     weight = rows[:, LENGTH] ** 0.7
     chance = np.minimum(weight * PAIRS_KEPT / max(weight.sum(), 1), 1)

@@ -1,0 +1,1 @@
+"""Photos, their targets, and the crops made from them."""

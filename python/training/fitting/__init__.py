@@ -1,0 +1,1 @@
+"""Costs and levels, fitted on photos that the network never trained on."""

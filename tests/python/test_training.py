@@ -1,0 +1,95 @@
+"""python/training, which is not installed and needs PyTorch."""
+
+import sys
+from importlib import util
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import leffort
+from leffort import _core
+from leffort._models.detector import detector_for
+
+torch = pytest.importorskip("torch")
+if not hasattr(_core, "Scene"):
+    pytest.skip("needs a build with LEFFORT_TRAINING", allow_module_level=True)
+# Its parent on the path would hide the installed leffort.
+spec = util.spec_from_file_location(
+    "training", Path(__file__).parents[2] / "python/training/__init__.py"
+)
+sys.modules["training"] = util.module_from_spec(spec)
+
+from training import __main__ as command_line  # noqa: E402
+from training.data.drawings import drawing  # noqa: E402
+from training.data.pool import Source, Teacher  # noqa: E402
+from training.fitting import costs  # noqa: E402
+from training.metadata import as_model, layout  # noqa: E402
+from training.networks import files, optimise  # noqa: E402
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
+
+
+@pytest.fixture
+def folders(tmp_path):
+    rng = np.random.default_rng(1)
+    for folder in ("photos", "truth"):
+        (tmp_path / folder).mkdir()
+    for index in range(4):
+        image, labels = drawing(96, rng)
+        Image.fromarray(image).save(tmp_path / f"photos/{index}.png")
+        Image.fromarray(labels.astype(np.uint16)).save(tmp_path / f"truth/{index}.png")
+    return tmp_path / "photos", tmp_path / "truth"
+
+
+@pytest.mark.parametrize("without", [[], ["embedding_gap", "end_share"]])
+def test_the_cores_cost_is_the_trained_one(photo, without):
+    torch.manual_seed(0)
+    cost, network = costs.GatedCost(without), detector_for("fast", 1)
+    scene = _core.Scene(photo, network, None, network.model)
+    cost.standardise(torch.from_numpy(scene.record(network.model)[2]))
+    torch.nn.init.normal_(cost.output.weight, std=0.3)
+    _, _, evidence, priced = scene.record(as_model({**layout("trial"), **cost.entries()}))
+    assert priced == pytest.approx(cost(torch.from_numpy(evidence)).detach().numpy(), rel=1e-3)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (15, 17), (33, 50), (64, 47)])
+def test_a_model_file_runs_the_network_that_it_restores(photo, shape):
+    image = np.ascontiguousarray(photo[: shape[0], : shape[1]])
+    boundary, support, embedding = detector_for("fast", 1)(image)
+    assert [one.shape[:2] for one in (boundary, support, embedding)] == [
+        tuple(-(-side // stride) for side in shape) for stride in (1, 2, 8)
+    ]
+    rows, columns = (max(16, (side + 14) // 16 * 16) for side in shape)
+    padded = np.pad(image, [(0, 16), (0, 16), (0, 0)], "edge")[:rows, :columns]
+    rgb = torch.from_numpy(padded).permute(2, 0, 1)[None].float()
+    expected = files.restore(leffort.model_path())(rgb)[0].sigmoid().detach().numpy()[0, 0]
+    assert boundary[:rows, :columns] == pytest.approx(expected[: shape[0], : shape[1]], abs=1e-3)
+
+
+def test_a_few_steps_give_a_model_file_and_a_second_run_repeats_none(
+    folders, photo, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(costs, "STEPS", 5)
+    out = tmp_path / "own.onnx"
+    words = [out, "--photos", folders[0], "--segmented", *folders, "--held-out", folders[0]]
+    words += ["--teacher", "fast", "--steps", 2, "--batch", 2, "--runs", tmp_path / "runs"]
+    command_line.main([str(word) for word in words])
+    assert leffort.segment(photo, out).cut(n_regions=7).max() == 7
+    assert files.fingerprint(out) != files.fingerprint(leffort.model_path())
+
+    first = out.read_bytes()
+    monkeypatch.delattr(optimise, "losses")
+    command_line.main([str(word) for word in words])
+    assert out.read_bytes() == first
+
+
+def test_the_cache_follows_a_photos_content_and_not_its_name(folders, tmp_path):
+    photos, teacher = folders[0], Teacher(leffort.model_path(), tmp_path / "cache")
+    before = list(teacher.samples(Source(photos)))
+    (photos / "3.png").rename(photos / "4.png")
+    Image.open(photos / "1.png").rotate(90).save(photos / "0.png")
+    after = list(teacher.samples(Source(photos)))
+    assert after[1:] == before[1:]
+    assert after[0] not in before
