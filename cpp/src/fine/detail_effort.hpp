@@ -33,17 +33,9 @@ public:
     };
 
     DetailEffort(const Weights& weights, float pixels)
-        : weights_(weights), per_large_(1 / (weights.large * pixels)) {}
-
-    [[nodiscard]] float unlikeness(const Patch& a, const Patch& b) const {
-        const std::array<float, 4> weights{1, weights_.warmth, weights_.greenness,
-                                           weights_.roughness};
-        std::array<float, 4> squares{};
-        for (int i = 0; i < 4; ++i) {
-            squares[i] = weights[i] * (a.look[i] - b.look[i]) * (a.look[i] - b.look[i]);
-        }
-        return (squares[0] + squares[2]) + (squares[1] + squares[3]);
-    }
+        : weights_(weights),
+          look_weights_{1, weights.warmth, weights.greenness, weights.roughness},
+          per_large_(1 / (weights.large * pixels)) {}
 
     void unite(Patch& kept, const Patch& gone, const Seam& between) const {
         const float area = kept.area + gone.area, share = gone.area / area;
@@ -75,8 +67,17 @@ public:
                 stray);
     }
 
-protected:
+private:
+    [[nodiscard]] float unlikeness(const Patch& a, const Patch& b) const {
+        std::array<float, 4> squares{};
+        for (int i = 0; i < 4; ++i) {
+            squares[i] = look_weights_[i] * (a.look[i] - b.look[i]) * (a.look[i] - b.look[i]);
+        }
+        return (squares[0] + squares[2]) + (squares[1] + squares[3]);
+    }
+
     Weights weights_;
+    std::array<float, 4> look_weights_;
     float per_large_;
 };
 

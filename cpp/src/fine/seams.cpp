@@ -16,11 +16,61 @@ struct Touch {
     std::int32_t cracks;
 };
 
-/// Appends without branching, as runs end unpredictably.
-inline Touch* note(Touch* touch, std::int32_t a, std::int32_t b, std::int32_t x, int cracks) {
-    *touch = {a, b, x, cracks};
-    return touch + (a != b);
-}
+/// Lists the touches of each row in turn. It appends without branching, as runs end unpredictably.
+class TouchFinder {
+public:
+    struct Touches {
+        const Touch* first;
+        const Touch* last;
+
+        [[nodiscard]] const Touch* begin() const { return first; }
+        [[nodiscard]] const Touch* end() const { return last; }
+    };
+
+    explicit TouchFinder(const RunImage& atoms)
+        : width_(atoms.width),
+          above_(atoms.runs.data()),
+          next_(above_),
+          room_(atoms.width + 1, 1) {}
+
+    /// With the row before, which the first row has none of. Call it before `beside`.
+    Touches above(int y) {
+        const std::uint32_t start = y * width_, end = start + width_;
+        const Run *above = above_, *below = next_;
+        Touch* touch = room_.data();
+        for (std::uint32_t from = y == 0 ? end : start; from != end;) {
+            const std::uint32_t above_end = above->end + width_, below_end = below->end;
+            const std::uint32_t to = std::min(above_end, below_end);
+            touch = note(touch, above->label, below->label, (from + to) / 2 - start, to - from);
+            above += above_end <= below_end;
+            below += below_end <= above_end;
+            from = to;
+        }
+        above_ = above;
+        return {room_.data(), touch};
+    }
+
+    Touches beside(int y) {
+        const std::uint32_t start = y * width_, end = start + width_;
+        const Run* run = next_;
+        Touch* touch = room_.data();
+        for (; run->end != end; ++run)
+            touch = note(touch, run[0].label, run[1].label, run->end - start, 1);
+        next_ = run + 1;
+        return {room_.data(), touch};
+    }
+
+private:
+    static Touch* note(Touch* touch, std::int32_t a, std::int32_t b, std::int32_t x, int cracks) {
+        *touch = {a, b, x, cracks};
+        return touch + ((a != b) & (a != 0) & (b != 0));
+    }
+
+    int width_;
+    const Run* above_;
+    const Run* next_;
+    Grid<Touch> room_;
+};
 
 /// Finds the border between two atoms, or adds it, mostly without searching the graph.
 class RecentBorders {
@@ -53,67 +103,55 @@ private:
     std::vector<std::uint8_t> was_forgotten_;  ///< Whether one was, by the later of its two atoms.
 };
 
+/// For each atom, whether it is transparent; empty if nothing is.
+std::vector<bool> clear_atoms(const RunImage& atoms, MaskView opaque) {
+    if (opaque.data == nullptr) return {};
+    std::vector<bool> is_clear(atoms.label_count + 1);
+    for_each_run(atoms, [&](int y, int x, int, std::int32_t label) {
+        is_clear[label] = opaque.row(y)[x] == 0;
+    });
+    return is_clear;
+}
+
 }  // namespace
 
 JoinedBasins join_basins(const Basins& basins, const Guide& guide, MaskView opaque,
                          const Workers& workers) {
     JoinedBasins joined{PatchGraph(basins.patches.size()), {}};
     PatchGraph& graph = joined.graph;
-    std::vector<bool> is_clear;
-    if (opaque.data != nullptr) {
-        is_clear.resize(basins.patches.size());
-        for_each_run(basins.atoms, [&](int y, int x, int, std::int32_t label) {
-            is_clear[label] = opaque.row(y)[x] == 0;
-        });
-    }
     for (std::size_t label = 0; label < basins.patches.size(); ++label) {
         graph.regions[label].data = basins.patches[label];
     }
-    const int width = basins.atoms.width;
-    RecentBorders recent(width, basins.patches.size());
-    Grid<Touch> touches(width + 1, 2);
-    const Run *above = basins.atoms.runs.data(), *run = above;
+    const std::vector<bool> is_clear = clear_atoms(basins.atoms, opaque);
+    RecentBorders recent(basins.atoms.width, basins.patches.size());
+    TouchFinder finder(basins.atoms);
     for (int y = 0; y < basins.atoms.height; ++y) {
         if (y % 64 == 0) workers.poll();
-        const std::uint32_t start = y * width, end = start + width;
-        Touch* touch = touches.data();
-        const Run* below = run;
-        for (; run->end != end; ++run) {
-            touch = note(touch, run[0].label, run[1].label, run->end - start, 1);
-        }
-        ++run;
-        const Touch* const first_from_above = touch;
-        for (std::uint32_t from = y == 0 ? end : start; from != end;) {
-            const std::uint32_t above_end = above->end + width, below_end = below->end;
-            const std::uint32_t to = std::min(above_end, below_end);
-            touch = note(touch, above->label, below->label, (from + to) / 2 - start, to - from);
-            above += above_end <= below_end;
-            below += below_end <= above_end;
-            from = to;
-        }
-
         const std::uint8_t *strengths = guide.strength.row(y), *slopes = basins.slopes.row(y);
-        const std::uint8_t* strengths_above = guide.strength.row(std::max(y - 1, 0));
-        for (const Touch* one = touches.data(); one != touch; ++one) {
-            if (one->first == 0 || one->second == 0) continue;
-            if (opaque.data != nullptr && is_clear[one->first] != is_clear[one->second]) {
-                joined.outline.push_back({one->first, one->second});
-                continue;
+        // The pixel across the cracks is in the row `beyond`, `back` columns to the left.
+        const auto add = [&](TouchFinder::Touches touches, const std::uint8_t* beyond, int back) {
+            for (const auto [first, second, x, cracks] : touches) {
+                if (opaque.data != nullptr && is_clear[first] != is_clear[second]) {
+                    joined.outline.push_back({first, second});
+                    continue;
+                }
+                const std::uint8_t strength = std::max(strengths[guide.strength.column(x)],
+                                                       beyond[guide.strength.column(x - back)]);
+                Seam& seam = graph.borders[recent.find(first, second, graph)].data;
+                const auto length = static_cast<float>(cracks);
+                seam.length += length;
+                seam.strength += length * static_cast<float>(strength);
+                seam.slope += length * static_cast<float>(slopes[x]);
             }
-            Seam& seam = graph.borders[recent.find(one->first, one->second, graph)].data;
-            const auto cracks = static_cast<float>(one->cracks);
-            seam.length += cracks;
-            const int column = guide.strength.column(one->x);
-            const int beyond = one < first_from_above ? strengths[guide.strength.column(one->x - 1)]
-                                                      : strengths_above[column];
-            seam.strength += cracks * static_cast<float>(std::max<int>(strengths[column], beyond)) *
-                             (1 / 255.0F);
-            seam.slope += cracks * slopes[one->x];
-        }
+        };
+        add(finder.above(y), guide.strength.row(std::max(y - 1, 0)), 0);
+        add(finder.beside(y), strengths, 1);
     }
-    for (const auto& border : graph.borders) {
-        for (const std::int32_t region : border.regions)
+    for (auto& border : graph.borders) {
+        border.data.strength /= 255;
+        for (const std::int32_t region : border.regions) {
             graph.regions[region].data.perimeter += border.data.length;
+        }
     }
     return joined;
 }

@@ -136,9 +136,29 @@ private:
         if (bin < limit) table_.file(bin, border);
     }
 
+    /// Most of a full bin has ended or become dearer since it was filed. Sorting that out first, in
+    /// loops with no unpredictable branch, is quicker than doing so in turn.
+    void weed(int bin, int limit) {
+        std::vector<std::int32_t>& due = table_[bin];
+        outdated_.resize(due.size());
+        std::size_t current = 0, outdated = 0;
+        for (const std::int32_t index : due) {
+            const auto& border = graph_.borders[index];
+            const bool is_live = !border.ended(), is_outdated = graph_.outdated(border);
+            due[current] = outdated_[outdated] = index;
+            current += is_live & !is_outdated;
+            outdated += is_live & is_outdated;
+        }
+        due.resize(current);
+        outdated_.resize(outdated);
+        for (const std::int32_t index : outdated_) price(graph_, effort_, index);
+        for (const std::int32_t index : outdated_) file(std::max(bin, bin_of(index)), index, limit);
+    }
+
     void sweep_chunk(int chunk, int limit) {
         for (int bin = 0; bin < limit; ++bin) {
             std::vector<std::int32_t>& due = table_[bin];
+            if (due.size() > 16) weed(bin, limit);
             for (std::size_t place = 0; place < due.size(); ++place) {
                 graph_.prefetch_ahead(due.data() + place, due.size() - place);
                 const std::int32_t index = due[place];
@@ -185,6 +205,7 @@ private:
     std::size_t chunk_;
     std::vector<Pending> pending_;
     std::vector<std::int32_t> waiting_;
+    std::vector<std::int32_t> outdated_;
     std::vector<Merge> merges_;
     std::vector<int> merge_bins_;  ///< Of this round's merges.
 };
