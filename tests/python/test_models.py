@@ -135,8 +135,8 @@ def hub(tmp_path, monkeypatch):
     hollow = onnx.TensorProto(name="w", doc_string="w", dims=[2], data_type=1)
     graph = onnx.helper.make_graph([], "", [], [], [hollow])
     onnx.save(onnx.helper.make_model(graph), server.graph)
-    address = f"http://127.0.0.1:{server.server_port}/{{filename}}"
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address)
+    address = f"http://127.0.0.1:{server.server_port}/"
+    monkeypatch.setattr("huggingface_hub.hf_hub_url", lambda _, name, **__: address + name)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(foundation, "SHA256", hashlib.sha256(weights).hexdigest())
