@@ -1,5 +1,6 @@
 // What python/training needs to fit a cost: merging one photo again and again. Not in the wheel.
 #include "atoms/watershed.hpp"
+#include "fine/refine.hpp"
 #include "photo.hpp"
 #include "pipeline.hpp"
 #include "topics.hpp"
@@ -53,9 +54,31 @@ py::tuple record(const Scene& scene, const Model& model) {
         py::array_t<float>(py::ssize_t_cast(effort.costs.size()), effort.costs.data()));
 }
 
+using Constants = std::map<std::string, float>;
+
+Constants fine_constants(std::int64_t pixels) {
+    Constants constants;
+    FineWeights weights = fine_weights(pixels);
+    for_each_constant(
+        weights, [&](const char* name, float& value, float, float) { constants[name] = value; });
+    return constants;
+}
+
+Hierarchy refine_with(const Strided<std::uint8_t>& image, const Hierarchy& objects,
+                      const Packed<float>& boundary, const Model& model,
+                      const Constants& constants) {
+    FineWeights weights{};
+    for_each_constant(
+        weights, [&](const char* name, float& value, float, float) { value = constants.at(name); });
+    const Sketch sketch{objects, model.contents().gated.calibration, grid_view(boundary), false};
+    return refine({rgb_view(image), {}, {}}, sketch, weights, Workers());
+}
+
 }  // namespace
 
 void bind_fitting(py::module_& module) {
+    module.def("fine_constants", &fine_constants);
+    module.def("refine", &refine_with);
     module.attr("FEATURES") = GatedEffort::feature_names;
     module.attr("TERMS") = GatedEffort::term_names;
     module.attr("HIDDEN_COUNT") = GatedEffort::hidden_count;

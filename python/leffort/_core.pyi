@@ -111,6 +111,16 @@ TERMS: list[str]
 HIDDEN_COUNT: int
 KNOT_COUNT: int
 
+def fine_constants(pixels: int, /) -> dict[str, float]: ...
+def refine(
+    image: _Bytes,
+    objects: Hierarchy,
+    boundary: _Floats,
+    model: Model,
+    constants: dict[str, float],
+    /,
+) -> Hierarchy: ...
+
 class Scene:
     def __init__(
         self,

@@ -14,7 +14,7 @@ struct Grain {
     float dam_share;     ///< plus this share of its own slope,
     float dam_texture;   ///< plus this share of the texture round it,
     float dam_boundary;  ///< less this share of the total where a boundary is certain.
-    float ridge;         ///< The height of a certain boundary, on a full-size map.
+    float ridge;         ///< The height of a certain boundary on a caller's map.
     float sideways;      ///< The preference for draining along the row, which saves time.
     float steepest;      ///< The most that steepness counts for, against likeness of colour.
     float cell;          ///< Flat areas fall into squares of this side.

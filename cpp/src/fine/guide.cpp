@@ -8,7 +8,7 @@ namespace {
 
 LEFFORT_CLONES void to_bytes(const float* strengths, int width, std::uint8_t* __restrict bytes) {
     for (int x = 0; x < width; ++x) {
-        bytes[x] = static_cast<std::uint8_t>(static_cast<int>(255 * strengths[x] + 0.5F));
+        bytes[x] = static_cast<std::uint8_t>(static_cast<int>(255.9F * strengths[x]));
     }
 }
 

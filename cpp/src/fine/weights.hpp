@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "fine/detail_effort.hpp"
 #include "fine/grain.hpp"
@@ -16,6 +17,12 @@ struct FineWeights {
     /// The lead in votes, in working pixels, from which a region keeps to its object.
     float settled;
 };
+
+using ConstantVisitor =
+    std::function<void(const char* name, float& value, float for_small, float for_large)>;
+
+/// Lists the constants, which `python -m training.fitting.fine` can search for afresh.
+void for_each_constant(FineWeights& weights, const ConstantVisitor& visit);
 
 /// Small photos need small atoms, and large ones cannot afford them. Between the two sizes that
 /// were fitted, the constants blend.
