@@ -13,20 +13,25 @@ constexpr int embedding_size = BoundaryCues::embedding_size;
 
 LEFFORT_NARROW_CLONES void open_gates(const float* inputs, const GatedEffort::Weights& weights,
                                       float* __restrict gates) {
-    float logs[features], units[hidden], sums[8];
+    float logs[features], units[hidden];
     for (int i = 0; i < features; ++i) logs[i] = fast_log(inputs[i]);
+    // Several partial sums, since each addition waits for the one before.
     for (int unit = 0; unit < hidden; ++unit) {
-        float sum = weights.hidden_biases[unit];
-        for (int i = 0; i < features; ++i) sum += logs[i] * weights.by_feature[i][unit];
-        units[unit] = sum > 0 ? sum : 0;
-    }
-    for (int term = 0; term < 8; ++term) sums[term] = weights.term_biases[term];
-    for (int unit = 0; unit < hidden; ++unit) {
-        for (int term = 0; term < 8; ++term) {
-            sums[term] += units[unit] * weights.by_unit[unit][term];
+        float parts[2] = {weights.hidden_biases[unit], 0};
+        for (int i = 0; i < features; i += 2) {
+            parts[0] += logs[i] * weights.by_feature[i][unit];
+            parts[1] += logs[i + 1] * weights.by_feature[i + 1][unit];
         }
+        units[unit] = std::max(parts[0] + parts[1], 0.0F);
     }
-    for (int term = 0; term < 8; ++term) gates[term] = fast_exp(sums[term]);
+    for (int term = 0; term < 8; ++term) {
+        float parts[4] = {weights.term_biases[term], 0, 0, 0};
+#pragma GCC unroll 24
+        for (int unit = 0; unit < hidden; ++unit) {
+            parts[unit % 4] += units[unit] * weights.by_unit[unit][term];
+        }
+        gates[term] = fast_exp((parts[0] + parts[1]) + (parts[2] + parts[3]));
+    }
 }
 
 float embedding_gap(const GatedEffort::Region& a, const GatedEffort::Region& b) {

@@ -163,6 +163,11 @@ LEFFORT_CLONES void drain(const std::int16_t* above, const std::int16_t* middle,
     }
 }
 
+/// Touching objects seldom share a zone, and no harm is done if they do.
+LEFFORT_CLONES void zone_by_object(const Vote* votes, int width, Byte* __restrict zones) {
+    for (int x = 0; x < width; ++x) zones[x] = static_cast<Byte>(4 * votes[x].object + 1);
+}
+
 template <class Value>
 void repeat_edges(Value* row, int width, int reach) {
     std::fill_n(row - reach, reach, row[0]);
@@ -212,12 +217,15 @@ void Drainage::load_guide(int y) {
     if (const Byte* source = guide_.strength.row(y); source != strengths_source_) {
         strengths_source_ = source;
         Byte* __restrict strengths = strengths_[0];
-        for (int x = 0; x < width; ++x) strengths[x] = source[guide_.strength.column(x)];
+        if (guide_.strength.is_full_size()) {
+            std::copy_n(source, width, strengths);
+        } else {
+            for (int x = 0; x < width; ++x) strengths[x] = source[guide_.strength.column(x)];
+        }
     }
     Byte* __restrict zones = zones_[y];
     if (guide_.votes.is_full_size()) {  // Then the objects' own borders are worth keeping.
-        const Vote* votes = guide_.votes.row(y);
-        for (int x = 0; x < width; ++x) zones[x] = votes[x].object * 4 + 1;
+        zone_by_object(guide_.votes.row(y), width, zones);
     } else {
         std::fill_n(zones, width, 1);
     }

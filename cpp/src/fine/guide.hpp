@@ -47,8 +47,8 @@ private:
 
 /// A working pixel's say in which object the photo's pixels under it belong to.
 struct Vote {
-    std::int32_t object = 0;
-    float weight = 0;
+    std::int32_t object;
+    float weight;
 };
 
 /// What the working size knows about each pixel of the photo.

@@ -15,7 +15,7 @@ struct Patch {
     float area = 0;
     float perimeter = 0;  ///< Cracks shared with other regions.
     float scatter = 0;    ///< Summed squares of its atoms' colours about the mean, by pixel.
-    Vote vote;            ///< The object with the most votes, and its lead over the others.
+    Vote vote{};          ///< The object with the most votes, and its lead over the others.
 };
 
 /// About the mean squared difference of red, green and blue.

@@ -32,20 +32,31 @@ private:
     Plainness plainness_;
 };
 
-/// Sets the strength of each seam that is left to the level at which its two objects merge.
-void adopt_levels(PatchGraph& graph, const Hierarchy& sketch, const Labels& objects) {
-    std::vector<std::int32_t> atom_in(sketch.atom_count() + 1);
-    for_each_run(sketch.atoms(),
-                 [&](int y, int x, int, std::int32_t atom) { atom_in[objects.row(y)[x]] = atom; });
-    const MergeTimes times(sketch);
-    for (auto& border : graph.borders) {
-        if (border.ended()) continue;
-        const auto atom = [&](int side) {
-            return atom_in[graph.regions[border.regions[side]].data.vote.object];
-        };
-        border.data.strength = border.data.length * times.level(atom(0), atom(1));
+/// The level at which any two objects merge.
+class ObjectLevels {
+public:
+    ObjectLevels(const Hierarchy& sketch, const Labels& objects)
+        : times_(sketch), atom_in_(sketch.atom_count() + 1) {
+        for_each_run(sketch.atoms(), [&](int y, int x, int, std::int32_t atom) {
+            atom_in_[objects.row(y)[x]] = atom;
+        });
     }
-}
+
+    /// Makes it the strength of each seam that is left.
+    void write_into(PatchGraph& graph) const {
+        for (auto& border : graph.borders) {
+            if (border.ended()) continue;
+            const auto atom = [&](int side) {
+                return atom_in_[graph.regions[border.regions[side]].data.vote.object];
+            };
+            border.data.strength = border.data.length * times_.level(atom(0), atom(1));
+        }
+    }
+
+private:
+    MergeTimes times_;
+    std::vector<std::int32_t> atom_in_;  ///< By object.
+};
 
 }  // namespace
 
@@ -61,7 +72,7 @@ Hierarchy refine(const Canvas& canvas, const Sketch& sketch, FineWeights weights
     Basins basins =
         find_basins(canvas, guide, within_budget(weights.grain, canvas, guide), workers);
     JoinedBasins joined = join_basins(basins, guide, canvas.opaque, workers);
-    basins.patches = {};
+    basins.patches = std::vector<Patch>();
     basins.slopes = {};
 
     const auto pixels = static_cast<float>(canvas.photo.width * canvas.photo.height);
@@ -73,10 +84,11 @@ Hierarchy refine(const Canvas& canvas, const Sketch& sketch, FineWeights weights
         joined.graph, within, workers, {DetailEffort::precision_bits, levels.cost(object_level)});
     for (Merge& merge : merges) merge.level = std::min(object_level, levels.level(merge.cost));
 
+    const ObjectLevels object_levels(sketch.objects, objects);
     LevelEffort by_level(detail, levels, plainness);
     // Plain regions that the objects had parted join first. Their borders are then priced afresh.
     for (const float until : {0.4F, 2.0F}) {
-        adopt_levels(joined.graph, sketch.objects, objects);
+        object_levels.write_into(joined.graph);
         const Sweep sweep{9, until * LevelEffort::cost_of_level_1};
         for (Merge merge : merge_regions(joined.graph, by_level, workers, sweep)) {
             merge.level = std::max(merge.cost / LevelEffort::cost_of_level_1, object_level);
