@@ -13,7 +13,7 @@ import numpy as np
 from skimage import graph, measure
 
 import leffort
-from common import COMMAND, Array, heading, phone_photo, race, row, run, seconds
+from common import COMMAND, WALLPAPERS, Array, heading, race, row, run, seconds
 
 SIZES = [(321, 481), (1000, 1500), (3000, 4000)]
 
@@ -21,7 +21,11 @@ SIZES = [(321, 481), (1000, 1500), (3000, 4000)]
 def contents(height: int, width: int) -> dict[str, Array]:
     y, x = np.ogrid[:height, :width]
     return {
-        "photo": cv2.resize(phone_photo(), (width, height), interpolation=cv2.INTER_AREA),
+        "photo": cv2.resize(
+            leffort.read_image(WALLPAPERS / "sunset_by_Aitzol_Berasategi.jpg"),
+            (width, height),
+            interpolation=cv2.INTER_AREA,
+        ),
         "flat": np.full((height, width, 3), 99, np.uint8),
         "noise": np.random.default_rng(0).integers(0, 256, (height, width, 3), np.uint8),
         "checkerboard": np.dstack([(y // 16 + x // 16) % 2 * 255] * 3).astype(np.uint8),
@@ -44,6 +48,7 @@ def operations(image: Array, folder: Path) -> dict[str, Callable[[], object]]:
         "`segment`, `paper`": partial(segment, "paper"),
         "`segment`, mask": partial(segment, mask=labels % 5 > 0),
         "`segment`, boundaries": partial(segment, boundaries=edges),
+        "`superpixels`": partial(leffort.superpixels, image, 1000, threads=1),
         "`read_image`, JPEG": partial(leffort.read_image, file),
         "`read_image`, float": partial(leffort.read_image, image / np.float32(255)),
         "`cut`, 2,000 regions": partial(tree.cut, n_regions=2000),

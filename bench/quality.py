@@ -15,6 +15,7 @@ from common import (
     BSDS,
     ROOT,
     Array,
+    fast_slic,
     felzenszwalb,
     heading,
     opencv_graph,
@@ -29,6 +30,7 @@ from leffort._output.figures import new_figure, save_figure
 from leffort._support.parallel import map_all
 
 IMAGES = ROOT / "docs" / "images"
+MEASURES = ("fb", "fop", "cover", "pri", "voi")
 SCALES = (100, 200, 300, 500, 800, 1300, 2200, 4000)
 COUNTS = (400, 200, 120, 70, 45, 30, 20, 13, 8, 5, 3)
 
@@ -66,6 +68,10 @@ METHODS: dict[str, tuple[Callable[[Array], Any], Callable[[Array], Any]]] = {
         lambda image: [felzenszwalb(image, k) for k in SCALES],
         felzenszwalb,
     ),
+    "fast-slic": (
+        lambda image: [fast_slic(image, count) for count in COUNTS],
+        partial(fast_slic, count=600),
+    ),
     "Higra watershed": (higra_cuts, higra_watershed),
 }
 
@@ -93,14 +99,14 @@ def main() -> None:
     images, truth = photos("test"), truth_paths("test")
     times = race({name: timed for name, (_, timed) in METHODS.items()}, images[:15])
     heading("ODS / OIS", "Fb", "Fop", "Covering", "PRI", "VOI", "AP", "P at R 0.5", "ms")
-    scored = {}
+    scored, by_default = {}, {}
     for name, (segment, _) in METHODS.items():
-        scored[name] = evaluation.evaluate(map_all(segment, images), truth)
+        results = map_all(segment, images)
+        scored[name] = evaluation.evaluate(results, truth)
+        if isinstance(results[0], leffort.Hierarchy):
+            by_default[name] = evaluation.evaluate([tree.cut() for tree in results], truth).summary
         figures = scored[name].summary
-        pairs = [
-            f"{figures[f'{key}_ods']:.4f} / {figures[f'{key}_ois']:.4f}"
-            for key in ("fb", "fop", "cover", "pri", "voi")
-        ]
+        pairs = [f"{figures[f'{key}_ods']:.4f} / {figures[f'{key}_ois']:.4f}" for key in MEASURES]
         row(
             name,
             *pairs,
@@ -108,7 +114,10 @@ def main() -> None:
             f"{1000 * times[name]:.0f}",
         )
     human = evaluation.human_scores(BSDS / "groundTruth" / "test")
-    row("Human", *(f"{human[key]:.3f}" for key in ("fb", "fop", "cover", "pri", "voi")))
+    row("Human", *(f"{human[key]:.3f}" for key in MEASURES))
+    heading("`cut()`", "Fb", "Fop", "Covering", "PRI", "VOI")
+    for name, figures in by_default.items():
+        row(name, *(f"{figures[f'{key}_ods']:.3f}" for key in MEASURES))
     evaluation.plot_curves(scored, IMAGES / "curves.png", human)
     plot_against_time(scored, times, human)
 

@@ -8,6 +8,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -18,10 +19,12 @@ from common import (
     Array,
     felzenszwalb,
     heading,
+    large_photos,
     mosaic,
     opencv_graph,
     ours,
     phone_photo,
+    photo_paths,
     photos,
     race,
     row,
@@ -121,12 +124,6 @@ def main(folder: Path) -> None:
         "best",
         "OpenCV",
     )
-    compare(
-        "`fast`, 12 MP",
-        race({"fast": ours(), "OpenCV": opencv_graph}, [large] * 3),
-        "fast",
-        "OpenCV",
-    )
     files = [folder / f"{index}.ppm" for index in range(15)]
     stages = stage_times(files, images[:15])
     compare("Table merger, from pixels", stages, "table", "naive")
@@ -135,14 +132,22 @@ def main(folder: Path) -> None:
     race_cuts("Another cut, 12 MP", leffort.segment(large))
     starts = {
         "`import leffort`": lambda _: run(sys.executable, "-c", "import leffort"),
-        "`leffort --help`": lambda _: run(*COMMAND, "--help"),
+        "`leffort segment photo.jpg`": lambda turn: run(
+            *COMMAND, "segment", photo_paths("test")[turn], "-o", folder / "out"
+        ),
         "`import numpy`": lambda _: run(sys.executable, "-c", "import numpy"),
     }
     times = race(starts, range(15))
-    for case in list(starts)[:2]:
+    for case in list(starts)[:-1]:
         compare(case, times, case, "`import numpy`")
     saved = 1 - stages["table updates"] / stages["naive updates"]
     print(f"\nThe table saves {saved:.1%} of the naive merger's updates.")
+
+    heading("Frames a second", "One core", "Two")
+    for size in (1280, 720), (1920, 1080):
+        frames = [cv2.resize(one, size, interpolation=cv2.INTER_AREA) for one in large_photos()]
+        times = race({"one": ours(), "two": ours(threads=2)}, frames)
+        row(f"`fast`, {size[1]}p", *(f"{1 / taken:.0f}" for taken in times.values()))
 
     heading("Stage of `fast`", "ms")
     for name, value in stages.items():
@@ -150,12 +155,14 @@ def main(folder: Path) -> None:
             row(name.removeprefix("stage: "), f"{1000 * value:.2f}")
 
     heading("Case", "Seconds", "Peak MB", "Above idle")
-    cases = [("`paper`, 481x321", images[0], "paper", 0), ("`fast`, 12 MP", large, "fast", 0)]
-    cases += [
-        (f"`fast`, {size} MP, native", mosaic(*[round(1000 * size**0.5)] * 2), "fast", 250)
-        for size in (1, 10, 100)
+    cases = [
+        ("`paper`", 0.154, 0),
+        *(("`fast`", size, 0) for size in (12, 50, 249)),
+        ("`fast`, native", 12, 250),
     ]
-    for case, image, preset, size in cases:
+    for name, megapixels, size in cases:
+        image, case = mosaic(*[round(1000 * megapixels**0.5)] * 2), f"{name}, {megapixels} MP"
+        preset = name.split("`")[1]
         taken, idle, peak = in_own_process(image, folder, preset, size)
         row(case, f"{taken:.3g}", f"{peak:.0f}", f"{peak - idle:.0f}")
 
