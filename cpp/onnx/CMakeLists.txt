@@ -1,11 +1,15 @@
-# Building the small network in keeps an application working wherever it is moved.
-set(model "${PROJECT_SOURCE_DIR}/python/leffort/data/fast.onnx")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
-file(READ "${model}" model_bytes HEX)
-string(REGEX REPLACE ".." "0x\\0," model_bytes "${model_bytes}")
-configure_file(fast_model.cpp.in fast_model.cpp @ONLY)
+add_library(leffort_onnx segmenter.cpp)
+# Building the small networks in keeps an application working wherever it is moved.
+foreach(name fast draft)
+  set(model "${PROJECT_SOURCE_DIR}/python/leffort/data/${name}.onnx")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${model}")
+  file(READ "${model}" model_bytes HEX)
+  string(REGEX REPLACE ".." "0x\\0," model_bytes "${model_bytes}")
+  configure_file(built_in.cpp.in ${name}_model.cpp @ONLY)
+  target_sources(leffort_onnx PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${name}_model.cpp")
+  install(FILES "${model}" DESTINATION "${CMAKE_INSTALL_DATADIR}/leffort")
+endforeach()
 
-add_library(leffort_onnx segmenter.cpp "${CMAKE_CURRENT_BINARY_DIR}/fast_model.cpp")
 add_library(leffort::onnx ALIAS leffort_onnx)
 leffort_configure(leffort_onnx)
 target_link_libraries(leffort_onnx PUBLIC leffort::core onnxruntime::onnxruntime)
@@ -21,4 +25,3 @@ set_target_properties(leffort_onnx PROPERTIES
 
 install(TARGETS leffort_onnx EXPORT leffortOnnxTargets)
 install(EXPORT leffortOnnxTargets NAMESPACE leffort:: DESTINATION "${leffort_package_dir}")
-install(FILES "${model}" DESTINATION "${CMAKE_INSTALL_DATADIR}/leffort")

@@ -12,9 +12,11 @@
 
 namespace leffort::onnx {
 
-// CMake generates these from fast.onnx.
+// CMake generates these from the model files.
 extern const unsigned char fast_model[];
 extern const std::size_t fast_model_size;
+extern const unsigned char draft_model[];
+extern const std::size_t draft_model_size;
 
 namespace {
 
@@ -105,8 +107,15 @@ struct Segmenter::Network {
     Options defaults;
 };
 
-Segmenter::Segmenter(int threads)
-    : network_(std::make_shared<Network>(threads, &fast_model[0], fast_model_size)) {}
+Segmenter::Segmenter(int threads) : Segmenter(Preset::fast, threads) {}
+
+Segmenter::Segmenter(Preset preset, int threads)
+    : network_(preset == Preset::draft
+                   ? std::make_shared<Network>(threads, &draft_model[0], draft_model_size)
+                   : std::make_shared<Network>(threads, &fast_model[0], fast_model_size)) {
+    network_->model.contents().check_serves(preset);
+    network_->defaults.preset = preset;
+}
 
 Segmenter::Segmenter(const std::filesystem::path& model, int threads)
     : network_(std::make_shared<Network>(threads, model.c_str())) {}

@@ -72,9 +72,7 @@ Hierarchy segment(RgbView image, const BoundaryDetector& detector, const Options
 Hierarchy segment(RgbView image, const BoundaryDetector& network, const Model& model,
                   const Options& options) {
     if (!network) refuse("the detector is empty");
-    if (options.preset == Preset::best && model.name() != "best") {
-        refuse("the best preset needs the model from `leffort model best`, not ", model.name());
-    }
+    model.contents().check_serves(options.preset);
     return run(image, {&network, {}, &model}, options);
 }
 
@@ -84,7 +82,7 @@ Hierarchy segment(RgbView image, GridView<float> boundaries, const Options& opti
 }
 
 Hierarchy segment(RgbView image, const Options& options) {
-    if (options.preset != Preset::fast) refuse("the paper and best presets need a detector");
+    if (options.preset != Preset::fast) refuse("every preset but fast needs a detector");
     return run(image, {}, options);
 }
 

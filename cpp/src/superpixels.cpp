@@ -29,6 +29,7 @@ Labels run(RgbView image, int count, const BoundarySource& source,
 Labels superpixels(RgbView image, int count, const BoundaryDetector& network, const Model& model,
                    const SuperpixelOptions& options) {
     if (!network) refuse("the detector is empty");
+    model.contents().check_serves(options.preset);
     return run(image, count, {&network, {}, &model}, options);
 }
 

@@ -35,7 +35,8 @@ def segment(
     ----------
     image : array, Pillow image or path
         Gray, RGB or RGBA, channels last; integers or floats of any range.
-    preset : {"fast", "best", "paper"} or path
+    preset : {"fast", "draft", "best", "paper"} or path
+        "draft" runs a tiny network, for speed.
         "best" adds a foundation model, which is downloaded on first use. "paper" merges from
         single pixels with the published description terms alone. A path is of a model file,
         such as training writes.

@@ -140,9 +140,9 @@ def test_cpp_opens_pythons_files(examples, tree, tmp_path):
     assert [int(row.split()[1]) for row in rows] == np.bincount(tree.cut().ravel())[1:].tolist()
 
 
-@pytest.mark.parametrize("preset", ["fast", "best"])
+@pytest.mark.parametrize("preset", ["draft", "fast", "best"])
 def test_the_networks_agree_with_pythons(examples, large_photo, ppm, tmp_path, preset, request):
-    model = [request.getfixturevalue("best")] if preset == "best" else []
+    model = [request.getfixturevalue("best")] if preset == "best" else [preset]
     run(
         program(examples, "with_network", "ONNX Runtime's C++ package"),
         ppm,

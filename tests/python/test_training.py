@@ -54,17 +54,18 @@ def test_the_cores_cost_is_the_trained_one(photo, without):
     assert priced == pytest.approx(cost(torch.from_numpy(evidence)).detach().numpy(), rel=1e-3)
 
 
+@pytest.mark.parametrize("preset", ["draft", "fast"])
 @pytest.mark.parametrize("shape", [(1, 1), (15, 17), (33, 50), (64, 47)])
-def test_a_model_file_runs_the_network_that_it_restores(photo, shape):
+def test_a_model_file_runs_the_network_that_it_restores(photo, shape, preset):
     image = np.ascontiguousarray(photo[: shape[0], : shape[1]])
-    boundary, support, embedding = detector_for("fast", 1)(image)
+    boundary, support, embedding = detector_for(preset, 1)(image)
     assert [one.shape[:2] for one in (boundary, support, embedding)] == [
         tuple(-(-side // stride) for side in shape) for stride in (1, 2, 8)
     ]
     rows, columns = (max(16, (side + 14) // 16 * 16) for side in shape)
     padded = np.pad(image, [(0, 16), (0, 16), (0, 0)], "edge")[:rows, :columns]
     rgb = torch.from_numpy(padded).permute(2, 0, 1)[None].float()
-    expected = files.restore(leffort.model_path())(rgb)[0].sigmoid().detach().numpy()[0, 0]
+    expected = files.restore(leffort.model_path(preset))(rgb)[0].sigmoid().detach().numpy()[0, 0]
     assert boundary[:rows, :columns] == pytest.approx(expected[: shape[0], : shape[1]], abs=1e-3)
 
 

@@ -11,6 +11,7 @@ enum class Preset {
     fast,   ///< Merges watershed basins, with the cost of whichever model is given.
     best,   ///< The same, but refuses any model other than the one from `leffort model best`.
     paper,  ///< Merges single pixels, with the paper's description terms alone.
+    draft,  ///< As `fast`, but refuses any model other than the tiny one of that name.
 };
 
 /// About the size that the networks learnt at.

@@ -29,6 +29,8 @@ struct Model::Contents {
     fitted::Constants<GatedEffort> gated;
     std::optional<fitted::Constants<PaperEffort>> paper;
 
+    /// Throws std::invalid_argument if the preset names another model.
+    void check_serves(Preset preset) const;
     /// The model's own, or else those for any boundary map.
     [[nodiscard]] const fitted::Constants<PaperEffort>& paper_constants() const;
 };

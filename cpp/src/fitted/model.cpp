@@ -148,6 +148,15 @@ Model::Model(const Metadata& metadata) {
 
 const std::string& Model::name() const { return contents_->name; }
 
+void Model::Contents::check_serves(Preset preset) const {
+    if (preset == Preset::best && name != "best") {
+        refuse("the best preset needs the model from `leffort model best`, not ", name);
+    }
+    if (preset == Preset::draft && name != "draft") {
+        refuse("the draft preset needs its own model, not ", name);
+    }
+}
+
 const fitted::Constants<PaperEffort>& Model::Contents::paper_constants() const {
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the compiled model has them.
     return paper ? *paper : fitted::callers_map().contents().paper.value();

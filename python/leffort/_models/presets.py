@@ -8,7 +8,7 @@ from pathlib import Path
 from leffort._support.files import PathLike
 
 DATA = Path(__file__).parents[1] / "data"
-_FILES = {"fast": "fast.onnx", "best": "best.onnx", "paper": "fast.onnx"}
+_FILES = {"draft": "draft.onnx", "fast": "fast.onnx", "best": "best.onnx", "paper": "fast.onnx"}
 PRESETS = tuple(_FILES)
 
 

@@ -142,7 +142,7 @@ def _view(parser: ArgumentParser) -> None:
 
 
 def _model(parser: ArgumentParser) -> None:
-    parser.add_argument("preset", choices=("fast", "best"))
+    parser.add_argument("preset", choices=("draft", "fast", "best"))
     parser.add_argument(
         "--backbone",
         type=Path,
