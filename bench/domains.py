@@ -12,6 +12,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 from skimage.measure import label
 
@@ -23,11 +24,14 @@ SCALES = (100, 300, 600, 1200)
 
 
 def aerial(folder: Path) -> Iterator[tuple[Array, Array]]:
-    """Each connected piece of a land class is a region."""
+    """Each connected piece of a land class is a region. Shrinking keeps the scoring quick."""
     for photo in sorted(folder.glob("Tile [78]/images/*.jpg")):
         colours = leffort.read_image(photo.parents[1] / "masks" / f"{photo.stem}.png")
         classes = colours @ np.array([1, 1 << 8, 1 << 16])
-        yield leffort.read_image(photo), label(classes, background=-1, connectivity=1)
+        size = 480, 480 * classes.shape[0] // classes.shape[1]
+        image = cv2.resize(leffort.read_image(photo), size, interpolation=cv2.INTER_AREA)
+        classes = cv2.resize(classes.astype(np.int32), size, interpolation=cv2.INTER_NEAREST_EXACT)
+        yield image, label(classes, background=-1, connectivity=1)
 
 
 def micrographs(folder: Path) -> Iterator[tuple[Array, Array]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -100,6 +101,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
             ):
                 write_source(with_gated_cost(start, make_scenes(examples, maker)))
     write_model(graph, entries, options.out)
+    # Only the package's own copy goes without the foundation's weights.
+    if design_of(options.out) == "best" and not options.out.parent.samefile(DATA):
+        shutil.copyfile(filled_model(options.out), options.out)
 
 
 if __name__ == "__main__":
