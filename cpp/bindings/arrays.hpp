@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "leffort/image.hpp"
+#include "leffort/selection.hpp"
 
 // Conversions that borrow or hand over a buffer.
 namespace leffort::bindings {
@@ -105,6 +106,13 @@ inline std::vector<Point> to_points(const Packed<std::int32_t>& array) {
         points[index] = {array.at(index, 0), array.at(index, 1)};
     }
     return points;
+}
+
+inline Prompt to_prompt(const Packed<std::int32_t>& positive, const Packed<std::int32_t>& negative,
+                        std::optional<std::array<int, 4>> box) {
+    Prompt prompt{to_points(positive), to_points(negative), std::nullopt};
+    if (box) prompt.box = Box{(*box)[0], (*box)[1], (*box)[2], (*box)[3]};
+    return prompt;
 }
 
 }  // namespace leffort::bindings

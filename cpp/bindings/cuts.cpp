@@ -1,3 +1,4 @@
+#include "leffort/cut_out.hpp"
 #include "leffort/polygons.hpp"
 #include "leffort/regions.hpp"
 #include "topics.hpp"
@@ -41,6 +42,11 @@ void bind_cuts(py::module_& module) {
     module.def("made_here", made_here);
     module.def("renumbered", renumbered_array<std::int32_t>);
     module.def("renumbered", renumbered_array<std::int64_t>);
+    module.def("cut_out", [](const Packed<std::uint8_t>& mask, const Strided<std::uint8_t>& image) {
+        const MaskView inside = grid_view(mask);
+        const RgbView pixels = rgb_view(image);
+        return to_numpy(without_gil([&] { return cut_out(inside, pixels); }));
+    });
     module.def("measure_regions", [](const Packed<std::int32_t>& labels,
                                      const std::optional<Strided<std::uint8_t>>& image) {
         const LabelView view = grid_view(labels);

@@ -59,6 +59,12 @@ void bind_hierarchy(py::module_& module) {
                                          unwanted = to_points(negative);
                 return to_numpy(without_gil([&] { return select(self, wanted, unwanted, level); }));
             })
+        .def("select_object",
+             [](const Hierarchy& self, const Packed<std::int32_t>& positive,
+                const Packed<std::int32_t>& negative, std::optional<std::array<int, 4>> box) {
+                 const Prompt prompt = to_prompt(positive, negative, box);
+                 return to_numpy(without_gil([&] { return select_object(self, prompt); }));
+             })
         .def("to_bytes", [](const Hierarchy& self) {
             return py::bytes(without_gil([&] { return to_bytes(self); }));
         });

@@ -12,5 +12,6 @@ PYBIND11_MODULE(_core, module) {
     bind_evaluation(module);
 #if defined(LEFFORT_TRAINING)
     bind_fitting(module);
+    bind_selector_fitting(module);
 #endif
 }

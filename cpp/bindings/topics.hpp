@@ -14,6 +14,7 @@ void bind_exposure(py::module_& module);
 void bind_evaluation(py::module_& module);
 void bind_difficulty(py::module_& module);
 void bind_fitting(py::module_& module);
+void bind_selector_fitting(py::module_& module);
 
 /// Wraps a function from an RGB array to (boundary, support, embedding). Borrows it.
 BoundaryDetector python_detector(py::handle function);

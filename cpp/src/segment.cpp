@@ -5,6 +5,7 @@
 #include "fine/refine.hpp"
 #include "photo.hpp"
 #include "pipeline.hpp"
+#include "selection/remember.hpp"
 #include "support/checks.hpp"
 
 namespace leffort {
@@ -42,7 +43,12 @@ Hierarchy segment_window(const Photo& photo, const BoundarySource& source, Prese
                                 workers);
         sketch.boundary = finer.view();
     }
-    return refine(canvas, sketch, fine_weights(photo.window().inside), workers);
+    Hierarchy tree = refine(canvas, sketch, fine_weights(photo.window().inside), workers);
+    if (photo.is_cropped())
+        tree = {photo.uncropped(tree.atoms()), tree.merges(), tree.default_level()};
+    const Window& window = photo.window();
+    return std::move(tree).with(
+        remembered(cues, {window.x, window.y, window.x + window.width, window.y + window.height}));
 }
 
 Hierarchy run(RgbView image, BoundarySource source, const Options& options) {
@@ -57,9 +63,7 @@ Hierarchy run(RgbView image, BoundarySource source, const Options& options) {
         }
         check_strengths("the boundary map", source.map);
     }
-    Hierarchy tree = segment_window(photo, source, options.preset, workers);
-    if (!photo.is_cropped()) return tree;
-    return {photo.uncropped(tree.atoms()), tree.merges(), tree.default_level()};
+    return segment_window(photo, source, options.preset, workers);
 }
 
 }  // namespace

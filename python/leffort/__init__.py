@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from leffort._cut_out import cut_out
 from leffort._hierarchy import Hierarchy, RegionGraph, load
 from leffort._input.pixels import read_image
 from leffort._models.presets import model_path
@@ -19,6 +20,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Hierarchy",
     "RegionGraph",
+    "cut_out",
     "difficulty_map",
     "estimate_difficulty",
     "explorer_page",

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
-from leffort._input.arrays import as_mask, as_points, plane
+from leffort._input.arrays import as_box, as_mask, as_pixels, plane
 from leffort._input.labels import ZERO, as_regions
 from leffort._input.pixels import ImageLike, read_picture
 from leffort._preview import contour_png
@@ -124,21 +124,48 @@ class Hierarchy:
         """Return the (2 height + 1, 2 width + 1) contour map in BSDS's `ucm2` layout."""
         return self._core.ucm()
 
-    def regions_at(self, x: int, y: int, *, count: int = 5) -> list[NDArray[np.bool_]]:
-        """Return masks of the most distinct regions that hold a pixel, from small to large."""
-        masks = self._core.regions_at(whole("x", x), whole("y", y), whole("count", count))
+    def regions_at(self, x: float, y: float, *, count: int = 5) -> list[NDArray[np.bool_]]:
+        """Return masks of the regions most likely meant by a click, from small to large."""
+        column, row = as_pixels("the point", [real("x", x), real("y", y)], self.shape)[0].tolist()
+        masks = self._core.regions_at(column, row, whole("count", count))
         return [mask.view(bool) for mask in masks]
 
     def select(
-        self, positive: ArrayLike, negative: ArrayLike = (), *, level: float | None = None
+        self,
+        positive: ArrayLike = (),
+        negative: ArrayLike = (),
+        *,
+        box: ArrayLike | None = None,
+        level: float | None = None,
     ) -> NDArray[np.bool_]:
         """Return the mask of the object that holds the positive marks and none of the negative.
 
-        Each is a list of (x, y) clicks, or a scribble: a bool or uint8 array of the image's shape.
-        Positive marks spread up to `level`, by default the recommended one.
+        Parameters
+        ----------
+        positive, negative : (x, y) clicks, or a scribble
+            A scribble is a bool or uint8 array of the image's shape. A click in floats goes to the
+            pixel whose index is nearest.
+        box : (x0, y0, x1, y1), optional
+            Round the object; x1 and y1 are exclusive. It needs no positive mark.
+        level : float, optional
+            Without it, a fitted model chooses the object's extent. With it, marks spread along the
+            merges until they meet the other kind, positive ones only up to this level.
+
+        Examples
+        --------
+        >>> import leffort
+        >>> image = np.zeros((60, 80), np.uint8)
+        >>> image[10:30, 20:50] = 255
+        >>> tree = leffort.segment(image)
+        >>> int(tree.select([(30, 20)]).sum()), int(tree.select(box=(18, 8, 53, 31)).sum())
+        (600, 600)
         """
         marks = self._marks("positive", positive), self._marks("negative", negative)
-        return self._core.select(*marks, self._level(level)).view(bool)
+        if level is None:
+            return self._core.select_object(*marks, None if box is None else as_box(box)).view(bool)
+        if box is not None:
+            raise ValueError("give a box or a level, not both: a box leaves the level to the model")
+        return self._core.select(*marks, real("level", level)).view(bool)
 
     def _level(self, level: float | None) -> float:
         return self.default_level if level is None else real("level", level)
@@ -146,8 +173,9 @@ class Hierarchy:
     def _marks(self, name: str, marks: ArrayLike) -> NDArray[np.int32]:
         array = np.asarray(marks)
         if array.dtype == bool or (array.shape == self.shape and array.shape[1] != 2):
-            array = np.argwhere(as_mask(name, array, self.shape))[:, ::-1]
-        return as_points(name, array)
+            marked = np.flatnonzero(as_mask(name, array, self.shape).view(bool))
+            array = np.column_stack(np.divmod(marked, self.shape[1])[::-1])
+        return as_pixels(name, array, self.shape)
 
     def graph(
         self,

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "leffort/archive.hpp"
+#include "leffort/cut_out.hpp"
 #include "leffort/polygons.hpp"
 #include "leffort/regions.hpp"
 #include "leffort/selection.hpp"
@@ -40,6 +41,10 @@ void check_cuts(const Hierarchy& tree, RgbView image, Random& random) {
     const Point click{between(random, 0, tree.width() - 1), between(random, 0, tree.height() - 1)};
     const bool has_region = fine.row(click.y)[click.x] != 0;
     CHECK(select(tree, {click}).row(click.y)[click.x] == static_cast<int>(has_region));
+    const Box box{click.x - 9, click.y - 9, click.x + 5, click.y + 20};
+    const Mask boxed = select_object(tree, {{}, {click}, box});
+    CHECK(boxed.row(click.y)[click.x] == 0);
+    CHECK(cut_out(boxed.view(), image).size() == 4 * fine.size());
     CHECK(regions_at(tree, click).empty() != has_region);
     CHECK(to_bytes(from_bytes(to_bytes(tree))) == to_bytes(tree));
 }

@@ -64,6 +64,9 @@ def test_links_lead_somewhere(page):
     [
         "_segment",
         "_hierarchy",
+        "_cut_out",
+        "evaluation.clicks",
+        "_hierarchy",
         "_output.geojson",
         "_output.outlines",
         "_output.pooling",

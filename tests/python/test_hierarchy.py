@@ -1,11 +1,9 @@
 import hashlib
-import itertools
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
-from scipy import ndimage
 from skimage import graph, measure
 
 import leffort
@@ -47,7 +45,7 @@ def test_a_photos_file_from_the_first_release_gives_what_it_gave_then():
     [
         (lambda content: content[:-9], "truncated"),
         (lambda content: content[:99] + bytes([content[99] ^ 1]) + content[100:], "checksum"),
-        (lambda content: content[:8] + b"\2" + content[9:], "newer"),
+        (lambda content: content[:8] + b"\3" + content[9:], "newer"),
         (lambda content: b"GIF89a" + content, "not a .leffort"),
     ],
 )
@@ -55,44 +53,6 @@ def test_a_bad_file_is_refused_with_the_reason(tree, tmp_path, spoil, cause):
     (tmp_path / "x.leffort").write_bytes(spoil(tree.to_bytes()))
     with pytest.raises(ValueError, match=f"x.leffort.*{cause}"):
         leffort.load(tmp_path / "x.leffort")
-
-
-def test_the_regions_at_a_point_grow_and_are_regions_of_cuts(tree):
-    masks = tree.regions_at(60, 70)
-    assert 3 <= len(masks) <= 5
-    cuts = [tree.cut(level=level) for level in np.unique(tree.levels)]
-    for small, large in itertools.pairwise(masks):
-        assert small[70, 60]
-        assert small.sum() < large.sum()
-        assert large[small].all()
-        assert any(np.array_equal(cut == cut[70, 60], small) for cut in cuts)
-
-
-def test_clicks_and_scribbles_pick_objects():
-    image = np.zeros((90, 120, 3), np.uint8)
-    image[10:40, 10:50], image[50:80, 60:110] = (250, 40, 40), (40, 90, 250)
-    red, blue = image[..., 0] > 200, image[..., 2] > 200
-    tree = leffort.segment(image)
-    assert np.array_equal(tree.select([(20, 20)]), red)
-    assert np.array_equal(tree.select([(20, 20), (70, 60)], [(2, 2)]), red | blue)
-    assert np.array_equal(tree.select(ndimage.binary_erosion(blue, iterations=9), red), blue)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_every_mark_is_honoured_even_within_one_atom(tree, seed):
-    marks = np.random.default_rng(seed).choice(3, tree.shape, p=[0.99, 0.005, 0.005])
-    mask = tree.select(marks == 1, marks == 2)
-    assert mask[marks == 1].all()
-    assert not mask[marks == 2].any()
-
-
-@pytest.mark.parametrize(
-    ("marks", "cause"),
-    [(([],), "at least one"), (([(500, 1)],), "outside"), (([(1, 1)], [(1, 1)]), "both")],
-)
-def test_bad_marks_are_refused(tree, marks, cause):
-    with pytest.raises(ValueError, match=cause):
-        tree.select(*marks)
 
 
 def test_the_region_graph_agrees_with_scikit_image(tree, photo):

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "leffort/image.hpp"
@@ -14,6 +15,9 @@ struct Merge {
     float cost;   ///< The price of tracing at which the merge happens. Never falls.
     float level;  ///< The cost on a scale, above 0 and up to 1, that photos share. Never falls.
 };
+
+struct Appearance;
+struct Nodes;
 
 /// Nested segmentations of one image. Immutable, so threads may share it.
 /// Every region of every cut is 4-connected. A bad argument throws std::invalid_argument.
@@ -51,7 +55,14 @@ public:
     /// The pixels in each atom, indexed by label; entry 0 counts those outside the mask.
     [[nodiscard]] std::vector<std::int64_t> atom_areas() const;
 
+    /// These three are for the library's own use, in selecting. The appearance may be null.
+    [[nodiscard]] Hierarchy with(std::shared_ptr<const Appearance> appearance) &&;
+    [[nodiscard]] const Appearance* appearance() const { return appearance_.get(); }
+    /// Made on first use.
+    [[nodiscard]] const Nodes& nodes() const;
+
 private:
+    struct LazyNodes;
     /// Merge number `step` hands the region whose first atom this is to an earlier atom.
     struct Absorption {
         std::int32_t step;
@@ -64,6 +75,8 @@ private:
     std::vector<Merge> merges_;
     std::vector<Absorption> absorptions_;
     double default_level_;
+    std::shared_ptr<const Appearance> appearance_;
+    std::shared_ptr<LazyNodes> nodes_;
 };
 
 }  // namespace leffort

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -119,6 +120,30 @@ struct Point {
     friend bool operator==(Point a, Point b) { return a.x == b.x && a.y == b.y; }
     friend bool operator!=(Point a, Point b) { return !(a == b); }
 };
+
+/// The pixels from (left, top) up to, but not including, (right, bottom).
+struct Box {
+    int left = 0;
+    int top = 0;
+    int right = 0;
+    int bottom = 0;
+
+    [[nodiscard]] int width() const { return right > left ? right - left : 0; }
+    [[nodiscard]] int height() const { return bottom > top ? bottom - top : 0; }
+    [[nodiscard]] std::int64_t area() const { return std::int64_t{width()} * height(); }
+};
+
+/// The smallest box that holds both.
+[[nodiscard]] inline Box joined(Box a, Box b) {
+    return {(std::min)(a.left, b.left), (std::min)(a.top, b.top), (std::max)(a.right, b.right),
+            (std::max)(a.bottom, b.bottom)};
+}
+
+/// Its area is 0 if they do not overlap.
+[[nodiscard]] inline Box common(Box a, Box b) {
+    return {(std::max)(a.left, b.left), (std::max)(a.top, b.top), (std::min)(a.right, b.right),
+            (std::min)(a.bottom, b.bottom)};
+}
 
 /// Throws std::invalid_argument unless the size is from 1x1 to `max_pixels`.
 void check_size(std::int64_t width, std::int64_t height);

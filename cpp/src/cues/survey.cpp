@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "support/mask_extent.hpp"
+
 namespace leffort {
 namespace {
 
@@ -66,37 +68,16 @@ double quantile(std::vector<double>& values, double share) {
     return *place;
 }
 
-struct Extent {
-    int left, top, right, bottom;  // The last two are exclusive.
-    double area;
-};
-
-Extent extent_of(MaskView mask) {
-    Extent extent{mask.width, mask.height, 0, 0, 0};
-    const auto is_set = [](std::uint8_t value) { return value != 0; };
-    for (int y = 0; y < mask.height; ++y) {
-        const std::uint8_t* row = mask.row(y);
-        int count = 0;
-        for (int x = 0; x < mask.width; ++x) count += row[x] != 0;
-        if (count == 0) continue;
-        extent.left = static_cast<int>(std::find_if(row, row + extent.left, is_set) - row);
-        int end = mask.width;
-        while (end > extent.right && row[end - 1] == 0) --end;
-        extent = {extent.left, std::min(extent.top, y), end, y + 1, extent.area + count};
-    }
-    return extent;
-}
-
 }  // namespace
 
 template <class Sample>
 Survey<Sample>::Survey(BasicRgbView<Sample> image, MaskView mask) {
     double area = 1.0 * image.width * image.height;
     if (mask.data != nullptr) {
-        const Extent box = extent_of(mask);
-        if (box.area == 0) return;
-        area = box.area;
-        image = image.crop(box.left, box.top, box.right - box.left, box.bottom - box.top);
+        const auto [box, inside] = extent_of(mask);
+        if (inside == 0) return;
+        area = static_cast<double>(inside);
+        image = image.crop(box.left, box.top, box.width(), box.height());
         mask = {mask.row(box.top) + box.left, image.width, image.height, mask.row_stride};
     }
     // A sparse or striped mask can fall between the grid's lines.

@@ -8,6 +8,7 @@
 #include "support/checks.hpp"
 #include "support/fast_math.hpp"
 #include "support/runs.hpp"
+#include "tree/appearance.hpp"
 #include "tree/archive_checksum.hpp"
 #include "tree/validate.hpp"
 
@@ -15,7 +16,7 @@ namespace leffort {
 namespace {
 
 constexpr std::string_view magic{"LEFFORT\0", 8};
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t version = 2;
 constexpr std::size_t header_size = 20;  // The magic, the version and the file's length.
 constexpr std::size_t checksum_size = 4;
 
@@ -58,6 +59,12 @@ public:
         const std::uint32_t folded = number();
         return static_cast<std::int32_t>(static_cast<std::uint32_t>(from) +
                                          (folded >> 1U ^ (0U - (folded & 1U))));
+    }
+    std::string_view take(std::size_t size) {
+        require_valid(size <= left(), "it ends early");
+        const std::string_view taken = rest_.substr(0, size);
+        rest_.remove_prefix(size);
+        return taken;
     }
     /// How many records follow, each of at least `size` bytes.
     std::size_t count(std::size_t size) {
@@ -130,6 +137,45 @@ std::vector<Merge> read_merges(Reader& body) {
     return merges;
 }
 
+void put_appearance(std::string& bytes, const Appearance& appearance) {
+    const auto [left, top, right, bottom] = appearance.window;
+    for (const int number : {left, top, right, bottom, appearance.width, appearance.height}) {
+        put_number(bytes, number);
+    }
+    for (const Grid<std::uint8_t>& map : appearance.maps) {
+        put_number(bytes, static_cast<std::uint32_t>(map.size()));
+        bytes.append(map.data(), map.data() + map.size());
+    }
+}
+
+std::shared_ptr<const Appearance> read_appearance(Reader& body, const RunImage& atoms) {
+    const auto number = [&](int least, int most) {
+        const std::int64_t value = body.number();
+        require_valid(value >= least && value <= most, "its maps do not fit the image");
+        return static_cast<int>(value);
+    };
+    auto appearance = std::make_shared<Appearance>();
+    Box& window = appearance->window;
+    window.left = number(0, atoms.width - 1);
+    window.top = number(0, atoms.height - 1);
+    window.right = number(window.left + 1, atoms.width);
+    window.bottom = number(window.top + 1, atoms.height);
+    appearance->width = number(1, window.width());
+    appearance->height = number(1, window.height());
+    for (const auto name : {Appearance::boundary, Appearance::color, Appearance::embedding}) {
+        const std::string_view values = body.take(body.number());
+        if (values.empty() && name == Appearance::embedding) break;
+        const auto [stride, channels] = Appearance::layers[name];
+        const int width = cells_covering(appearance->width, stride),
+                  height = cells_covering(appearance->height, stride);
+        require_valid(values.size() == std::size_t{1} * width * height * channels,
+                      "a map has the wrong size");
+        appearance->maps[name] = Grid<std::uint8_t>(width, height, channels);
+        std::copy(values.begin(), values.end(), appearance->maps[name].data());
+    }
+    return appearance;
+}
+
 }  // namespace
 
 std::string to_bytes(const Hierarchy& hierarchy) {
@@ -153,8 +199,10 @@ std::string to_bytes(const Hierarchy& hierarchy) {
         put_change(body, bit_cast<std::int32_t>(last.level), bit_cast<std::int32_t>(merge.level));
         last = merge;
     }
+    const Appearance* appearance = hierarchy.appearance();
+    if (appearance != nullptr) put_appearance(body, *appearance);
     std::string bytes(magic);
-    put_fixed(bytes, version, 4);
+    put_fixed(bytes, appearance != nullptr ? version : 1, 4);
     put_fixed(bytes, header_size + body.size() + checksum_size, 8);
     bytes += body;
     put_fixed(bytes, crc32(bytes), checksum_size);
@@ -166,10 +214,13 @@ Hierarchy from_bytes(std::string_view bytes) {
     const auto default_level = bit_cast<double>(body.fixed(8));
     RunImage atoms = read_atoms(body);
     std::vector<Merge> merges = read_merges(body);
-    require_valid(body.left() == 0, "bytes follow the merges");
+    const bool has_appearance = Reader(bytes.substr(magic.size())).fixed(4) >= 2;
+    auto appearance = has_appearance ? read_appearance(body, atoms) : nullptr;
+    require_valid(body.left() == 0, "bytes follow its end");
     require_valid(default_level >= 0 && default_level <= 1, "the default level is outside 0..1");
     validate(atoms, merges);
-    return {std::move(atoms), std::move(merges), default_level};
+    return Hierarchy(std::move(atoms), std::move(merges), default_level)
+        .with(std::move(appearance));
 }
 
 void save(const Hierarchy& hierarchy, const std::filesystem::path& path) {

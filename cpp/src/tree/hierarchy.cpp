@@ -1,27 +1,53 @@
 #include "leffort/hierarchy.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <numeric>
 
 #include "support/checks.hpp"
 #include "support/runs.hpp"
 #include "support/union_find.hpp"
+#include "tree/nodes.hpp"
 #include "tree/subdivide.hpp"
 
 namespace leffort {
+
+/// Threads that race each make their own, and all but one throw it away. No lock is held, so a
+/// fork at any moment is safe.
+struct Hierarchy::LazyNodes {
+    std::atomic<const Nodes*> made{nullptr};
+
+    LazyNodes() = default;
+    LazyNodes(const LazyNodes&) = delete;
+    LazyNodes& operator=(const LazyNodes&) = delete;
+    ~LazyNodes() { delete made.load(); }
+};
 
 Hierarchy::Hierarchy(RunImage atoms, std::vector<Merge> merges, double default_level)
     : atoms_(std::move(atoms)),
       merges_(std::move(merges)),
       absorptions_(atoms_.label_count + 1, {std::numeric_limits<std::int32_t>::max(), 0}),
-      default_level_(default_level) {
+      default_level_(default_level),
+      nodes_(std::make_shared<LazyNodes>()) {
     UnionFind regions(absorptions_.size());
     std::int32_t step = 0;
     for (const Merge& merge : merges_) {
         const auto [kept, gone] = regions.unite(merge.first_atom, merge.second_atom);
         absorptions_[gone] = {step++, kept};
     }
+}
+
+Hierarchy Hierarchy::with(std::shared_ptr<const Appearance> appearance) && {
+    appearance_ = std::move(appearance);
+    return std::move(*this);
+}
+
+const Nodes& Hierarchy::nodes() const {
+    if (const Nodes* made = nodes_->made.load()) return *made;
+    auto own = std::make_unique<const Nodes>(*this);
+    const Nodes* other = nullptr;
+    return nodes_->made.compare_exchange_strong(other, own.get()) ? *own.release() : *other;
 }
 
 Labels Hierarchy::cut_at_level(double level, std::int64_t min_area) const {

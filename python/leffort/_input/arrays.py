@@ -46,3 +46,23 @@ def as_points(name: str, values: ArrayLike) -> NDArray[np.int32]:
     if not ((np.abs(array.astype(float)) < 2**30) & (array == np.floor(array))).all():
         raise ValueError(f"{name} must be whole numbers of pixels; round them")
     return np.ascontiguousarray(array.reshape(-1, 2), np.int32)
+
+
+def as_pixels(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.int32]:
+    """The nearest pixels. Viewers put the image's far edge half a pixel or one past the last."""
+    array = np.asarray(values)
+    if array.dtype.kind == "f" and array.shape[-1:] == (2,):
+        if not np.isfinite(array).all():
+            raise ValueError(f"{name} holds NaN or infinity")
+        size = np.array(shape[1::-1])
+        array = np.floor(array + 0.5) - ((array >= size - 0.5) & (array < size))
+    return as_points(name, array)
+
+
+def as_box(values: ArrayLike) -> list[int]:
+    array = np.asarray(values)
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"box must be four numbers, not of {array.dtype}")
+    if array.size != 4 or not (np.abs(array.astype(float)) < 2**30).all():
+        raise ValueError(f"box must be four finite numbers, x0, y0, x1, y1, not {array.tolist()}")
+    return [int(side) for side in np.floor(array.ravel() + 0.5)]

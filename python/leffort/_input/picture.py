@@ -52,13 +52,18 @@ class Picture:
     @cached_property
     def rgb(self) -> NDArray[np.uint8]:
         """The bytes to analyse and to show. Opaque 8-bit samples are not copied."""
+        return self._on_backdrop(self.straight_rgb)
+
+    @property
+    def straight_rgb(self) -> NDArray[np.uint8]:
+        """The same, before transparency is blended in."""
         if self.samples.dtype == np.uint8:
-            return self._on_backdrop(self.samples)
+            return self.samples
         seen = self.mask
         if self.alpha is not None:
             shows = np.greater(self.alpha, 0, order="C").view(np.uint8)
             seen = shows if seen is None else shows & seen
-        return self._on_backdrop(_core.reduce_depth(self.samples, seen))
+        return _core.reduce_depth(self.samples, seen)
 
     def unstretched(self) -> NDArray[np.uint8]:
         """Bytes on the type's own scale from black to white, if the samples fit one."""

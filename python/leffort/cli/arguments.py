@@ -23,6 +23,7 @@ def build_parser() -> ArgumentParser:
     for name, module, add_arguments, summary in [
         ("segment", "segmenting", _segment, "write the regions of photos or whole folders"),
         ("view", "segmenting", _view, "write a web page for exploring one photo's hierarchy"),
+        ("cutout", "cutout", _cutout, "cut an object out of a photo, with a soft edge"),
         (
             "model",
             "segmenting",
@@ -138,6 +139,34 @@ def _view(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--out", type=Path, required=True, metavar="PAGE", help="the HTML file"
     )
+    _analysis(parser)
+
+
+def point(text: str) -> tuple[float, float]:
+    x, y = map(float, text.split(","))
+    return x, y
+
+
+def box(text: str) -> tuple[float, ...]:
+    left, top, right, bottom = map(float, text.split(","))
+    return left, top, right, bottom
+
+
+def _cutout(parser: ArgumentParser) -> None:
+    parser.add_argument("photo", type=Path)
+    _reading(parser)
+    parser.add_argument("-o", "--out", type=Path, required=True, metavar="PNG")
+    parser.add_argument("--box", type=box, metavar="X0,Y0,X1,Y1", help="round the object")
+    for name, place in ("--click", "on the object"), ("--avoid", "not on it"):
+        parser.add_argument(
+            name,
+            type=point,
+            action="append",
+            default=[],
+            metavar="X,Y",
+            help=f"{place}; repeatable",
+        )
+    parser.add_argument("--mask", type=Path, metavar="FILE", help="another tool's, in their place")
     _analysis(parser)
 
 

@@ -1,5 +1,6 @@
-"""Benchmarks of boundaries, regions, objects and superpixels, for any method's results."""
+"""Benchmarks of boundaries, regions, objects, superpixels and clicks, for any method's results."""
 
+from leffort.evaluation.clicks import SelectionEvaluation, evaluate_selection, simulate_clicks
 from leffort.evaluation.human import human_scores
 from leffort.evaluation.integrated import TABLE_2, integrated_measure
 from leffort.evaluation.official import write_tables
@@ -15,16 +16,19 @@ from leffort.evaluation.truth import Truth
 __all__ = [
     "TABLE_2",
     "Evaluation",
+    "SelectionEvaluation",
     "SuperpixelEvaluation",
     "Truth",
     "benchmark",
     "evaluate",
+    "evaluate_selection",
     "evaluate_superpixels",
     "fit_integrated",
     "human_scores",
     "integrated_measure",
     "plot_curves",
     "plot_superpixels",
+    "simulate_clicks",
     "superpixel_measures",
     "suppress_non_maxima",
     "write_tables",

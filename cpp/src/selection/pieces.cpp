@@ -1,0 +1,158 @@
+#include "selection/pieces.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <queue>
+
+#include "support/fast_math.hpp"
+#include "support/runs.hpp"
+
+namespace leffort {
+namespace {
+
+float squared_distance(Point pixel, Box box) {
+    const auto across =
+        static_cast<float>(std::max({box.left - pixel.x, pixel.x - box.right + 1, 0}));
+    const auto down =
+        static_cast<float>(std::max({box.top - pixel.y, pixel.y - box.bottom + 1, 0}));
+    return across * across + down * down;
+}
+
+/// How much there is to gain from opening a region, as a logarithm.
+class Interest {
+public:
+    Interest(const Nodes& nodes, const Marks& marks) : nodes_(nodes), marks_(marks) {
+        for (const Kind kind : {positive, negative}) {
+            for (const Marks::Mark& mark : marks.all[kind]) {
+                starts_[kind].push_back(nodes.atom_starts[mark.atom - 1]);
+            }
+            std::sort(starts_[kind].begin(), starts_[kind].end());
+        }
+        if (marks.box) {
+            focus_ = *marks.box;
+            focus_area_ = static_cast<float>(focus_.area());
+            return;
+        }
+        // Clicks do not say how large the object is, beyond how far they spread.
+        const Point first = marks.few[positive][0];
+        focus_ = {first.x, first.y, first.x + 1, first.y + 1};
+        for (const auto [x, y] : marks.few[positive]) focus_ = joined(focus_, {x, y, x + 1, y + 1});
+        const auto side = static_cast<float>(std::max(focus_.width(), focus_.height()));
+        focus_area_ = 0.01F * static_cast<float>(nodes.all.back().area) + 0.15F * side * side;
+    }
+
+    [[nodiscard]] std::array<int, 2> marks_in(const Nodes::Node& node) const {
+        std::array<int, 2> counts{};
+        for (const Kind kind : {positive, negative}) {
+            const std::vector<std::int32_t>& starts = starts_[kind];
+            counts[kind] = static_cast<int>(
+                std::lower_bound(starts.begin(), starts.end(), node.start + node.atoms) -
+                std::lower_bound(starts.begin(), starts.end(), node.start));
+        }
+        return counts;
+    }
+
+    [[nodiscard]] float of(std::int32_t index, std::array<int, 2> held) const {
+        const Nodes::Node& node = nodes_.all[index];
+        float nearness = 0;
+        if (marks_.box) {
+            nearness = common(node.box, focus_).area() > 0 ? 1 : 0.002F;
+        } else {
+            for (const Point pixel : marks_.few[positive]) {
+                nearness =
+                    std::max(nearness, 1 / (1 + squared_distance(pixel, node.box) / focus_area_));
+            }
+            nearness *= nearness;
+        }
+        const auto rank = static_cast<float>(nodes_.all.size() - index);
+        const float area = std::min(static_cast<float>(node.area), focus_area_);
+        const int kinds = (held[positive] > 0) + (held[negative] > 0);
+        // Marks of both kinds must be parted, and a marked island from the others.
+        const bool must_open = kinds == 2 || (kinds == 1 && index >= nodes_.real_count);
+        return 1.3F * fast_log(nearness) + 0.5F * fast_log(area) - fast_log(rank) +
+               (kinds > 0 ? 0.8F : 0) + (must_open ? 10.0F : 0);
+    }
+
+private:
+    const Nodes& nodes_;
+    const Marks& marks_;
+    std::array<std::vector<std::int32_t>, 2> starts_;
+    Box focus_;
+    float focus_area_;
+};
+
+/// Free of branches, as which runs join is unpredictable.
+RunImage joined_runs(const RunImage& atoms, const std::vector<std::uint8_t>& table, int count) {
+    RunImage image{atoms.width, atoms.height, count, {}};
+    std::vector<Run> row(atoms.width + 1);
+    const Run* run = atoms.runs.data();
+    for (std::uint32_t y = 0; y < static_cast<std::uint32_t>(atoms.height); ++y) {
+        const std::uint32_t row_end = (y + 1) * atoms.width;
+        Run* last = row.data();
+        std::int32_t label = -1;
+        do {
+            const std::int32_t next = table[run->label];
+            last += next != label;
+            *last = {run->end, label = next};
+        } while (run++->end < row_end);
+        image.runs.insert(image.runs.end(), row.data() + 1, last + 1);
+    }
+    return image;
+}
+
+}  // namespace
+
+Pieces::Pieces(const Hierarchy& hierarchy, const Marks& marks) {
+    const Nodes& nodes = hierarchy.nodes();
+    const Interest interest(nodes, marks);
+    std::vector<Group> found;
+    std::priority_queue<std::pair<float, int>> closed;
+    const auto add = [&](std::int32_t node, int parent) {
+        found.push_back({node, parent, most, 0, interest.marks_in(nodes.all[node])});
+        if (nodes.all[node].first_child < 0) return;
+        closed.emplace(interest.of(node, found.back().marks), static_cast<int>(found.size()) - 1);
+    };
+    add(static_cast<std::int32_t>(nodes.all.size()) - 1, -1);
+    std::vector<bool> is_open(2 * most - 1);
+    for (count = 1; count < most && !closed.empty(); ++count) {
+        const int group = closed.top().second;
+        closed.pop();
+        is_open[group] = true;
+        const Nodes::Node& node = nodes.all[found[group].node];
+        add(node.first_child, group);
+        add(node.second_child, group);
+    }
+
+    std::vector<int> order(found.size()), places(found.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto key = [&](int group) {
+        const std::int32_t node = found[group].node;
+        return is_open[group] ? std::pair(1, node) : std::pair(0, nodes.all[node].start);
+    };
+    std::sort(order.begin(), order.end(), [&](int a, int b) { return key(a) < key(b); });
+    for (const int group : order) {
+        places[group] = static_cast<int>(groups.size());
+        groups.push_back(found[group]);
+    }
+    std::vector<std::uint8_t> by_start(hierarchy.atom_count());
+    for (int index = 0; index < static_cast<int>(groups.size()); ++index) {
+        Group& group = groups[index];
+        if (index < count) {
+            const Nodes::Node& node = nodes.all[group.node];
+            std::fill_n(&by_start[node.start], node.atoms, index + 1);
+            group.first_piece = index;
+            group.end_piece = index + 1;
+        }
+        if (group.parent < 0) continue;
+        Group& parent = groups[group.parent = places[group.parent]];
+        parent.first_piece = std::min(parent.first_piece, group.first_piece);
+        parent.end_piece = std::max(parent.end_piece, group.end_piece);
+    }
+    of_atom.resize(by_start.size() + 1);
+    std::transform(nodes.atom_starts.begin(), nodes.atom_starts.end(), of_atom.begin() + 1,
+                   [&](std::int32_t start) { return by_start[start]; });
+    image = joined_runs(hierarchy.atoms(), of_atom, count);
+}
+
+}  // namespace leffort

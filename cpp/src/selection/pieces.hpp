@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "selection/marks.hpp"
+#include "tree/nodes.hpp"
+
+namespace leffort {
+
+/// The top of the tree, opened where the marks point: small pieces near them and large ones far
+/// away. Its size does not depend on the photo's, and so neither does the selector's work.
+struct Pieces {
+    static constexpr int most = 224;
+
+    struct Group {
+        std::int32_t node;  ///< In `Nodes`.
+        int parent;         ///< -1 for the root.
+        int first_piece;
+        int end_piece;
+        std::array<int, 2> marks;  ///< How many of each kind it holds.
+    };
+
+    Pieces(const Hierarchy& hierarchy, const Marks& marks);
+
+    /// For each atom's label, its piece + 1; 0 for the label 0.
+    std::vector<std::uint8_t> of_atom;
+    /// The pieces first, and then the regions that they make up, each after its two parts.
+    std::vector<Group> groups;
+    int count = 0;
+    RunImage image;  ///< Piece i has the label i + 1.
+};
+
+}  // namespace leffort

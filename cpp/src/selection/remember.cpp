@@ -1,0 +1,100 @@
+#include "selection/remember.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/fast_math.hpp"
+
+namespace leffort {
+namespace {
+
+Grid<std::uint8_t> blank_map(const Cues& cues, Appearance::Name name) {
+    const auto [stride, channels] = Appearance::layers[name];
+    return {cells_covering(cues.width(), stride), cells_covering(cues.height(), stride), channels};
+}
+
+Grid<std::uint8_t> strongest_boundaries(const Cues& cues) {
+    static_assert(Appearance::layers[Appearance::boundary].stride == 2);
+    Grid<std::uint8_t> map = blank_map(cues, Appearance::boundary);
+    const Grid<float>& boundary = cues.detected.boundary;
+    const int last = cues.width() - 1, width = map.width();
+    for (int y = 0; y < map.height(); ++y) {
+        const float *upper = boundary.row(2 * y),
+                    *lower = boundary.row(std::min(2 * y + 1, cues.height() - 1));
+        std::uint8_t* target = map.row(y);
+        for (int x = 0; x < width; ++x) {
+            const int left = 2 * x, right = std::min(left + 1, last);
+            const float strongest =
+                std::max(std::max(upper[left], upper[right]), std::max(lower[left], lower[right]));
+            target[x] = static_cast<std::uint8_t>(255 * std::min(strongest, 1.0F));
+        }
+    }
+    return map;
+}
+
+/// The mean of each cell's four middle pixels.
+Grid<std::uint8_t> colors(const Cues& cues) {
+    constexpr int stride = Appearance::layers[Appearance::color].stride;
+    Grid<std::uint8_t> map = blank_map(cues, Appearance::color);
+    const auto middle = [](int cell, int side, int length) {
+        return std::min(cell * stride + stride / 2 - side, length - 1);
+    };
+    for (int y = 0; y < map.height(); ++y) {
+        for (int channel = 0; channel < 3; ++channel) {
+            const std::uint8_t *upper = cues.lab[channel].row(middle(y, 1, cues.height())),
+                               *lower = cues.lab[channel].row(middle(y, 0, cues.height()));
+            for (int x = 0; x < map.width(); ++x) {
+                const int left = middle(x, 1, cues.width()), right = middle(x, 0, cues.width());
+                map.row(y)[3 * x + channel] = static_cast<std::uint8_t>(
+                    (upper[left] + upper[right] + lower[left] + lower[right] + 2) / 4);
+            }
+        }
+    }
+    return map;
+}
+
+/// Only distances are used, and on a common scale, so that one selector serves every network.
+Grid<std::uint8_t> normalised_embedding(const Cues& cues) {
+    constexpr int size = BoundaryCues::embedding_size;
+    static_assert(Appearance::layers[Appearance::embedding].channels == size &&
+                  Appearance::layers[Appearance::embedding].stride ==
+                      BoundaryCues::embedding_stride);
+    const Grid<float>& embedding = cues.detected.embedding;
+    if (embedding.empty()) return {};
+    const std::size_t count = embedding.size() / size;
+    std::array<double, size> means{}, squares{};
+    for (std::size_t cell = 0; cell < count; ++cell) {
+        for (int channel = 0; channel < size; ++channel) {
+            const double value = embedding.data()[cell * size + channel];
+            means[channel] += value;
+            squares[channel] += value * value;
+        }
+    }
+    double variance = 0;
+    for (int channel = 0; channel < size; ++channel) {
+        means[channel] /= static_cast<double>(count);
+        variance += squares[channel] / static_cast<double>(count) - means[channel] * means[channel];
+    }
+    const double scale = Appearance::embedding_unit / std::sqrt(std::max(variance, 1e-9));
+    Grid<std::uint8_t> map = blank_map(cues, Appearance::embedding);
+    for (std::size_t cell = 0; cell < count; ++cell) {
+        for (int channel = 0; channel < size; ++channel) {
+            const double offset = embedding.data()[cell * size + channel] - means[channel];
+            map.data()[cell * size + channel] =
+                static_cast<std::uint8_t>(std::clamp(128.5 + scale * offset, 0.0, 255.0));
+        }
+    }
+    return map;
+}
+
+}  // namespace
+
+std::shared_ptr<const Appearance> remembered(const Cues& cues, Box window) {
+    return std::make_shared<const Appearance>(
+        Appearance{window,
+                   cues.width(),
+                   cues.height(),
+                   {strongest_boundaries(cues), colors(cues), normalised_embedding(cues)}});
+}
+
+}  // namespace leffort

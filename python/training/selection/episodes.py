@@ -1,0 +1,107 @@
+"""Simulated users, and the examples that their prompts make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from leffort import _core
+
+Example = dict[str, NDArray[Any]]
+Box = tuple[int, int, int, int]
+PIECES, LINKS = 224, 1408
+SMALLEST = 250  # Pixels.
+
+
+def examples(
+    tree: _core.Hierarchy,
+    truth: NDArray[np.bool_],
+    weights: NDArray[np.float32] | None,
+    rng: np.random.Generator,
+) -> Iterator[Example]:
+    """One user starts with a click and another with a box; each corrects the selector's answers.
+
+    Without weights, the answers are those of a fixed level.
+    """
+    wanted = truth.view(np.uint8)
+    for box, turns in (None, 16), (_box(wanted, rng), 4):
+        marks: dict[bool, list[Any]] = {True: [], False: []}
+        chosen, level = np.zeros_like(wanted), rng.uniform(0.4, 0.8)
+        care = rng.choice([1, 1, 0.8, 0.4])
+        for turn in range(turns):
+            if turn or not box or rng.random() < 0.15:
+                _correct(chosen, wanted, marks, care, rng)
+            positive, negative = (np.array(marks[kind], np.int32).reshape(-1, 2) for kind in marks)
+            chosen, found = _core.ask_selector(tree, positive, negative, box, wanted, weights)
+            if turn < (1 if box else 2) or rng.random() < 1.5 / (turn + 1):
+                yield padded(found)
+            if weights is None and len(positive):
+                chosen = tree.select(positive, negative, level)
+            if np.count_nonzero(chosen & wanted) > 0.93 * np.count_nonzero(chosen | wanted):
+                break
+
+
+def _box(wanted: NDArray[np.uint8], rng: np.random.Generator) -> Box:
+    x, y, width, height = cv2.boundingRect(wanted)
+    slack = rng.uniform(0, rng.choice([0.06, 0.15, 0.3]), 4) * [-width, -height, width, height] * (rng.random() < 0.45)
+    left, top, right, bottom = (
+        slack.astype(int) + np.array([x, y, x + width, y + height])
+    ).tolist()
+    return left, top, right, bottom
+
+
+def _correct(
+    chosen: NDArray[np.uint8],
+    wanted: NDArray[np.uint8],
+    marks: dict[bool, list[Any]],
+    care: float,
+    rng: np.random.Generator,
+) -> None:
+    """A click at least `care` times as deep in the error as can be; at times, a stroke."""
+    x, y, width, height = cv2.boundingRect(chosen ^ wanted)
+    window = np.s_[y : y + height, x : x + width]
+    step = 1 + (min(width, height) > 150)
+    own, true = chosen[window][::step, ::step], wanted[window][::step, ::step]
+    errors = {True: true > own, False: own > true}
+    depths = {
+        kind: cv2.distanceTransform(np.pad(error, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+        for kind, error in errors.items()
+    }
+    kind = max(depths, key=lambda kind: depths[kind].max())
+    depth = depths[kind]
+    if not depth.any():
+        return
+    places = np.flatnonzero(depth >= care * depth.max())
+    ends = [divmod(int(place), depth.shape[1])[::-1] for place in rng.choice(places, 2)]
+    points = np.array(ends[:1])
+    if care < 0.5 and rng.random() < 0.3:
+        stroke = cv2.line(np.zeros(depth.shape, np.uint8), ends[0], ends[1], 1, 2) * errors[kind]
+        points = np.argwhere(stroke)[:, ::-1]
+    marks[kind] += (points * step + [x, y]).tolist()
+
+
+def padded(found: dict[str, NDArray[np.float32]]) -> Example:
+    """Pieces take the first half of each table of groups, and the regions above the second."""
+    count = len(found["pieces"])
+
+    def rows(values: NDArray[Any], length: int, dtype: Any) -> NDArray[Any]:
+        table = np.zeros((length, *values.shape[1:]), dtype)
+        table[: len(values)] = values[:length]
+        return table
+
+    def halves(values: NDArray[Any], dtype: Any) -> NDArray[Any]:
+        return np.r_[rows(values[:count], PIECES, dtype), rows(values[count:], PIECES, dtype)]
+
+    looks = np.c_[found["colors"].reshape(count, -1), found["embeddings"].reshape(count, -1)]
+    return {
+        "groups": halves(found["groups"], np.float16),
+        "pieces": rows(found["pieces"], PIECES, np.float16),
+        "spans": rows(found["spans"][count:], PIECES, np.uint8),
+        "links": rows(found["links"], LINKS, np.float16),
+        "looks": rows(looks - looks.mean(0), PIECES, np.float16),
+        "areas": rows(np.c_[found["areas"][:count], found["overlaps"]], PIECES, np.float32),
+    }
