@@ -82,7 +82,7 @@ float least_belief(const Question& question, const std::vector<float>& belief) {
 /// By label: 0, 1, or `contested` for a piece with both kinds of mark.
 std::vector<std::uint8_t> chosen_pieces(const Question& question,
                                         const std::vector<float>& belief) {
-    const float least = least_belief(question, belief);
+    const float least = question.marks.box ? least_belief(question, belief) : 0;
     std::vector<std::uint8_t> chosen{0};
     for (int piece = 0; piece < question.pieces.count; ++piece) {
         const auto [positives, negatives] = question.pieces.groups[piece].marks;
