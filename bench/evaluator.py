@@ -39,6 +39,13 @@ def main() -> None:
     for name, strengths in maps.items():
         own, peer = race(RUNNERS, list(zip(strengths, truth, strict=True))).values()
         row(name, f"{own:.3f}", f"{peer:.1f}", f"{peer / own:.0f}")
+    heading("All measures on a hierarchy, 99 levels", "ns a pixel")
+    for zoom in (1, 8):
+        image = leffort.read_image(paths[0]).repeat(zoom, 0).repeat(zoom, 1)
+        people = Truth.of([one.repeat(zoom, 0).repeat(zoom, 1) for one in truth[0].segmentations])
+        taken = seconds(evaluate, [leffort.segment(image)], [people], threads=1)
+        pixels = image.size / 3
+        row(f"{pixels / 1e6:.2f} MP", f"{1e9 * taken / pixels:.0f}")
     taken = seconds(evaluate, GPB, BSDS / "groundTruth" / "test")
     print(f"\nAll measures on the 200 gPb-UCM files: {taken:.1f} s")
 

@@ -66,6 +66,7 @@ def sam(image: Array) -> Selector:
             one.float() for one in model.get_image_embeddings(pixels.permute(2, 0, 1)[None])
         ]
     scale = SAM_SIDE / torch.tensor(size)
+    earlier: dict[str, Any] = {}
 
     def select(positive: list[Point], negative: list[Point], box: tuple[int, ...] | None) -> Array:
         prompt = {}
@@ -74,9 +75,11 @@ def sam(image: Array) -> Selector:
             prompt["input_labels"] = torch.tensor([[[1] * len(positive) + [0] * len(negative)]])
         if box:
             prompt["input_boxes"] = (torch.tensor(box) * scale.repeat(2))[None, None]
+        if len(positive + negative) > 1:  # SAM corrects best when it sees its last answer.
+            prompt["input_masks"] = earlier["logits"][None, None].clamp(-32, 32)
         ambiguous = not box and len(positive + negative) == 1
         answer = model(image_embeddings=features, multimask_output=ambiguous, **prompt)
-        logits = answer.pred_masks[0, 0, answer.iou_scores[0, 0].argmax()]
+        logits = earlier["logits"] = answer.pred_masks[0, 0, answer.iou_scores[0, 0].argmax()]
         return cv2.resize(logits.numpy(), size) > 0
 
     return select

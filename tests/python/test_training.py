@@ -22,11 +22,17 @@ spec = util.spec_from_file_location(
 sys.modules["training"] = util.module_from_spec(spec)
 
 from training import __main__ as command_line  # noqa: E402
+from training import matte  # noqa: E402
 from training.data.drawings import drawing  # noqa: E402
 from training.data.pool import Source, Teacher  # noqa: E402
 from training.fitting import costs  # noqa: E402
 from training.metadata import as_model, layout  # noqa: E402
 from training.networks import files, optimise  # noqa: E402
+from training.selection import fit as selection  # noqa: E402
+from training.selection import objects  # noqa: E402
+from training.selection.episodes import padded  # noqa: E402
+from training.selection.network import Selector  # noqa: E402
+from training.tables import flat_weights  # noqa: E402
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -94,3 +100,24 @@ def test_the_cache_follows_a_photos_content_and_not_its_name(folders, tmp_path):
     after = list(teacher.samples(Source(photos)))
     assert after[1:] == before[1:]
     assert after[0] not in before
+
+
+def test_the_selector_trains_and_the_core_computes_the_same(tree):
+    rng, selector = np.random.default_rng(0), Selector()
+    data = selection.collect([objects.drawn] * 2, ["fast"], None, rng)
+    before = flat_weights(selector)
+    selection.train(selector, data, 3, 0.1, rng)
+    weights = flat_weights(selector)
+    assert not np.array_equal(weights, before)
+    marks, truth = np.int32([[[60, 70]], [[9, 9]]]), np.ones(tree.shape, np.uint8)
+    found = _core.ask_selector(tree._core, *marks, (5, 5, 150, 120), truth, weights)[1]
+    beliefs = selector(selection.batch_of([padded(found)]))[0]
+    assert beliefs[-1][0].detach().numpy() == pytest.approx(found["belief"], abs=0.01)
+
+
+def test_the_soft_edge_trains_to_beat_the_hard_mask(photo, tmp_path):
+    pair = tmp_path / "photo.png", tmp_path / "mask.png"
+    Image.fromarray(photo).save(pair[0])
+    Image.fromarray(np.hypot(*np.ogrid[-70:73, -100:114]) < 50).save(pair[1])
+    rows = matte.examples([pair], 3, np.random.default_rng(0))
+    assert matte.error(matte.fit(rows, 150), rows) < 0.9

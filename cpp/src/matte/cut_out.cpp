@@ -1,6 +1,8 @@
 #include "leffort/cut_out.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
 
 #include "matte/clues.hpp"
 #include "support/checks.hpp"
@@ -62,10 +64,8 @@ LEFFORT_CLONES void flush(const Weights& weights, Queue& queue) {
         const float alpha = static_cast<float>(*queue.alphas[lane]) + 255 * freedom * changes[lane];
         // A veil that faint is an error far more often than it is hair.
         constexpr float faintest = 4;
-        *queue.alphas[lane] =
-            alpha > faintest
-                ? (alpha < 255 - faintest ? static_cast<std::uint8_t>(alpha + 0.5F) : 255)
-                : 0;
+        const float level = alpha > faintest ? (alpha < 255 - faintest ? alpha : 255) : 0;
+        *queue.alphas[lane] = static_cast<std::uint8_t>(std::lrint(level));
     }
     queue.count = 0;
 }

@@ -28,8 +28,8 @@ template <int inputs, class... Parts>
 void apply(const Dense<inputs, width>& layer, State& state, const Parts&... parts) {
     static_assert((sizeof(Parts) + ...) == inputs * sizeof(float));
     std::array<float, inputs> row{};
-    float* place = row.data();
-    ((std::memcpy(place, &parts, sizeof(Parts)), place += sizeof(Parts) / sizeof(float)), ...);
+    auto* place = reinterpret_cast<unsigned char*>(row.data());
+    ((std::memcpy(place, &parts, sizeof(Parts)), place += sizeof(Parts)), ...);
     add_and_rectify(row.data(), inputs, layer.weights.data(), layer.bias, state);
 }
 
