@@ -47,7 +47,11 @@ def examples(
 
 def _box(wanted: NDArray[np.uint8], rng: np.random.Generator) -> Box:
     x, y, width, height = cv2.boundingRect(wanted)
-    slack = rng.uniform(0, rng.choice([0.06, 0.15, 0.3]), 4) * [-width, -height, width, height] * (rng.random() < 0.45)
+    slack = (
+        rng.uniform(0, rng.choice([0.06, 0.15, 0.3]), 4)
+        * [-width, -height, width, height]
+        * (rng.random() < 0.45)
+    )
     left, top, right, bottom = (
         slack.astype(int) + np.array([x, y, x + width, y + height])
     ).tolist()
