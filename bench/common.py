@@ -90,8 +90,8 @@ def felzenszwalb(image: Array, scale: float = 300) -> Array:
     return np.asarray(segmentation.felzenszwalb(image, scale, 0.8, 50))
 
 
-def ours(preset: str = "fast", threads: int = 1) -> Callable[[Array], Array]:
-    return lambda image: leffort.segment(image, preset, threads).cut()
+def ours(preset: str = "fast", threads: int = 1, **cut: Any) -> Callable[[Array], Array]:
+    return lambda image: leffort.segment(image, preset, threads).cut(**cut)
 
 
 def seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:

@@ -22,7 +22,7 @@ def report(name: str, scored: Evaluation) -> None:
 
 def main() -> None:
     heading("COCO val", "Covering", "Best region", "The same, under 1,024 pixels")
-    for preset in sys.argv[1:] or ("fast", "best"):
+    for preset in sys.argv[1:] or ("draft", "fast", "best"):
         report(f"`{preset}`", benchmark(COCO, "val", preset, levels=19))
     photos = {path.stem: leffort.read_image(path) for path in (COCO / "val2017").glob("*.jpg")}
     peer = {name: [felzenszwalb(photo, one) for one in SCALES] for name, photo in photos.items()}

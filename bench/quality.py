@@ -60,7 +60,7 @@ def without_network(image: Array) -> leffort.Hierarchy:
 METHODS: dict[str, tuple[Callable[[Array], Any], Callable[[Array], Any]]] = {
     **{
         name: (partial(leffort.segment, preset=name, threads=1), ours(name))
-        for name in ("best", "fast", "paper")
+        for name in ("best", "fast", "draft", "paper")
     },
     "C++ core, no network": (without_network, lambda image: without_network(image).cut()),
     "OpenCV graph": (lambda image: [opencv_graph(image, k) for k in SCALES], opencv_graph),

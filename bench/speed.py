@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -17,6 +19,7 @@ from common import (
     COMMAND,
     ROOT,
     Array,
+    fast_slic,
     felzenszwalb,
     heading,
     large_photos,
@@ -109,6 +112,10 @@ def main(folder: Path) -> None:
     run("cmake", "--build", BUILD, "--parallel", 2)
     images, large = photos("test"), phone_photo()
     heading("Case", "leffort, ms", "Against", "ms", "Times as fast")
+    fine = {name: ours(name, n_regions=600) for name in ("draft", "fast")}
+    times = race({**fine, "fast-slic": partial(fast_slic, count=600)}, images)
+    for name in fine:
+        compare(f"`{name}`, 600 regions", times, name, "fast-slic")
     compare("`fast`", race({"fast": ours(), "OpenCV": opencv_graph}, images), "fast", "OpenCV")
     times = race({"one thread": ours(), "two": ours(threads=2)}, images)
     compare("`fast`, two threads", times, "two", "one thread")
@@ -144,10 +151,11 @@ def main(folder: Path) -> None:
     print(f"\nThe table saves {saved:.1%} of the naive merger's updates.")
 
     heading("Frames a second", "One core", "Two")
-    for size in (1280, 720), (1920, 1080):
-        frames = [cv2.resize(one, size, interpolation=cv2.INTER_AREA) for one in large_photos()]
-        times = race({"one": ours(), "two": ours(threads=2)}, frames)
-        row(f"`fast`, {size[1]}p", *(f"{1 / taken:.0f}" for taken in times.values()))
+    sharp = large_photos()
+    for preset, frame in product(("draft", "fast"), ((1280, 720), (1920, 1080))):
+        frames = [cv2.resize(one, frame, interpolation=cv2.INTER_AREA) for one in sharp]
+        times = race({"one": ours(preset), "two": ours(preset, threads=2)}, frames)
+        row(f"`{preset}`, {frame[1]}p", *(f"{1 / taken:.0f}" for taken in times.values()))
 
     heading("Stage of `fast`", "ms")
     for name, value in stages.items():

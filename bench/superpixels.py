@@ -28,8 +28,8 @@ Method = Callable[[Array, Sequence[int]], list[Array]]
 MEASURES = ("asa", "explained_variance", "border_found")
 
 
-def cuts(image: Array, counts: Sequence[int]) -> list[Array]:
-    tree = leffort.segment(image, threads=1)
+def cuts(image: Array, counts: Sequence[int], preset: str = "fast") -> list[Array]:
+    tree = leffort.segment(image, preset, threads=1)
     return [tree.cut(n_regions=count) for count in counts]
 
 
@@ -119,6 +119,7 @@ def main() -> None:
         "Border found",
     )
     compare("BSDS test", cuts, bsds, (200, 600, 1200, 5000))
+    compare("BSDS test, `draft`", partial(cuts, preset="draft"), bsds, (200, 600))
     compare("BSDS test, `superpixels`", even, bsds, (200, 1200))
     compare("The mosaic", cuts, [tiled], (2000, 20_000))
     compare("Composites", cuts, scenes, (300, 2000))

@@ -79,7 +79,7 @@ def _array_raster(array: NDArray[Any], bgr: bool, bands: Bands) -> Raster:
         return with_bands(raster, bands)
 
     raster = arranged(np.asarray(array))
-    if not np.ma.is_masked(array):
+    if type(array) is np.ndarray or not np.ma.is_masked(array):  # Loading `np.ma` takes 10 ms.
         return raster
     return replace(raster, valid=np.logical_not(arranged(np.ma.getmaskarray(array)).bands.any(2)))
 

@@ -87,8 +87,6 @@ def segment_files(
     `executor` and `workers` are as in `segment_many`. A file that leffort did not write, or that
     was edited since, is replaced only with `overwrite`. The rest are the fields of `Recipe`.
     """
-    from tqdm import tqdm
-
     kinds, how = save.split(",") if isinstance(save, str) else list(save), Recipe(**recipe)
     how.check(kinds)
     found, cores = Photos(photos, out), thread_count(workers, "workers")
@@ -113,9 +111,11 @@ def segment_files(
     outcomes = (
         _with_dataset(paired, folder, overwrite) if "coco" in kinds else (o for _, o in paired)
     )
-    return iter(
-        tqdm(outcomes, total=total, unit="photo", disable=None if progress and total > 1 else True)
-    )
+    if not progress or total == 1:
+        return outcomes
+    from tqdm import tqdm
+
+    return iter(tqdm(outcomes, total=total, unit="photo", disable=None))
 
 
 def _outputs(out: Path, photo: Photo, kinds: Sequence[str]) -> dict[str, Path]:

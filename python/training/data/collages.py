@@ -27,7 +27,7 @@ def composite(
     """Shapes and wires cut from some photos and laid on another, as a JPEG, with their labels."""
     labels = np.zeros(SHAPE, np.uint8)
     for label, side in enumerate(SHAPE_SIDES, 1):
-        shape = _scaled(outlines[rng.integers(len(outlines))], side)
+        shape = _scaled(outlines[int(rng.integers(len(outlines)))], side)
         y, x = rng.integers(np.subtract(SHAPE, shape.shape))
         labels[y : y + shape.shape[0], x : x + shape.shape[1]][shape] = label
     x = np.arange(0, SHAPE[1] + 1, 10)
@@ -39,7 +39,7 @@ def composite(
     image = np.zeros((*SHAPE, 3), np.float32)
     for label in range(labels.max() + 1):
         share = cv2.GaussianBlur((labels == label).astype(np.float32), (0, 0), 0.6)
-        image += share[..., None] * _filling(photos[rng.integers(len(photos))], rng)
+        image += share[..., None] * _filling(photos[int(rng.integers(len(photos)))], rng)
     file = io.BytesIO()
     Image.fromarray(np.rint(image).astype(np.uint8)).save(file, "jpeg", quality=90)
     return np.array(Image.open(file)), labels
