@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(leffort VERSION 0.1.0 LANGUAGES CXX)
+project(leffort VERSION 0.2.0 LANGUAGES CXX)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" leffort_is_top_level)
 if(leffort_is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

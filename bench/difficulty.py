@@ -1,4 +1,4 @@
-"""On BSDS500 val: the difficulty map against real errors, routing by difficulty, and the times."""
+"""On BSDS500 test: the difficulty map against real errors, routing by difficulty, and the times."""
 
 from __future__ import annotations
 

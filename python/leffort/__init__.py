@@ -16,7 +16,7 @@ from leffort._output.pictures import mean_colors, overlay
 from leffort._output.pooling import pool
 from leffort._segment import segment, superpixels, tracing_load
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Hierarchy",
     "RegionGraph",

@@ -66,7 +66,6 @@ def test_links_lead_somewhere(page):
         "_hierarchy",
         "_cut_out",
         "evaluation.clicks",
-        "_hierarchy",
         "_output.geojson",
         "_output.outlines",
         "_output.pooling",

@@ -8,6 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
+def is_masked(values: object) -> bool:
+    """Whether a masked array hides anything. A plain one is spared the 5 ms of loading `np.ma`."""
+    return type(values) is not np.ndarray and np.ma.is_masked(values)
+
+
 def plane(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
     """Numbers with one value for each pixel of an image of this shape."""
     array = np.asarray(values)

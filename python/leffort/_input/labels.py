@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
+from leffort._input.arrays import is_masked
 
 
 class _Unstated(int):
@@ -31,14 +32,15 @@ def as_regions(labels: ArrayLike, background: int | None) -> Regions:
 
     Public functions call it directly, so that the warning points at the user's line.
     """
-    array = integer_plane("labels", np.ma.filled(labels, background or 0))
-    if background is None and np.ma.is_masked(labels):
+    has_hidden = is_masked(labels)
+    array = integer_plane("labels", np.ma.filled(labels, background or 0) if has_hidden else labels)
+    if background is None and has_hidden:
         raise ValueError("masked labels need a background, which their hidden pixels then take")
     numbers, ids, has_background = _core.renumbered(
         array, None if background is None else operator.index(background)
     )
     # A masked array has said what it leaves out, and leffort's own 0 is always outside a mask.
-    is_known = np.ma.is_masked(labels) or _core.made_here(np.asarray(labels))
+    is_known = has_hidden or _core.made_here(np.asarray(labels))
     if background is ZERO and has_background and len(ids) > 1 and not is_known:
         warnings.warn(
             "the label 0 is taken for background and left out; pass background=None if it is a "

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leffort import _core
+from leffort._input.arrays import is_masked
 from leffort._input.picture import Picture
 from leffort._input.raster import Bands, Raster, chosen_page, with_alpha_last, with_bands
 from leffort._support.files import PathLike
@@ -79,7 +80,7 @@ def _array_raster(array: NDArray[Any], bgr: bool, bands: Bands) -> Raster:
         return with_bands(raster, bands)
 
     raster = arranged(np.asarray(array))
-    if type(array) is np.ndarray or not np.ma.is_masked(array):  # Loading `np.ma` takes 10 ms.
+    if not is_masked(array):
         return raster
     return replace(raster, valid=np.logical_not(arranged(np.ma.getmaskarray(array)).bands.any(2)))
 

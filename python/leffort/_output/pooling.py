@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from leffort import _core
+from leffort._input.arrays import is_masked
 from leffort._input.labels import ZERO, as_regions, integer_plane
 
 _SUMMED_AS_THEY_ARE = [np.dtype(code) for code in ("u1", "i2", "u2", "i4", "i8", "f4", "f8")]
@@ -57,7 +58,7 @@ def pool(
             f"not {array.shape}"
         )
     reduce = _means if how == "mean" else _majorities
-    if not np.ma.is_masked(values):
+    if not is_masked(values):
         return reduce(numbers, array)
     hidden = np.ma.getmaskarray(np.asanyarray(values)).reshape(*numbers.shape, -1).any(2)
     shown = as_regions(np.where(hidden, 0, numbers), 0)
