@@ -133,3 +133,9 @@ def test_a_callers_map_places_borders_at_full_size(large_photo):
     labels = leffort.segment(image, boundaries=line).cut(n_regions=2)
     clear = cv2.dilate(line, np.ones((3, 3), np.uint8), iterations=2) == 0
     assert np.array_equal((labels == 2)[clear], disc[clear])
+
+
+@pytest.mark.parametrize("preset", ["draft", "fast", "paper"])
+def test_specks_do_not_outlast_the_objects(large_photo, preset):
+    labels = leffort.segment(large_photo, preset).cut(n_regions=4)
+    assert np.bincount(labels.ravel())[1:].min() > 200

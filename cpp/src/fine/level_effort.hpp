@@ -4,6 +4,7 @@
 
 #include "fine/detail_effort.hpp"
 #include "fine/plainness.hpp"
+#include "fine/scraps.hpp"
 
 namespace leffort {
 
@@ -22,20 +23,25 @@ class LevelEffort : public DetailEffort {
 public:
     static constexpr float cost_of_level_1 = 64;  ///< Keeps the costs where the table is fine.
 
-    LevelEffort(const DetailEffort& detail, DetailLevels levels, Plainness plainness)
-        : DetailEffort(detail), levels_(levels), plainness_(plainness) {}
+    LevelEffort(const DetailEffort& detail, DetailLevels levels, Plainness plainness, Scraps scraps)
+        : DetailEffort(detail),
+          levels_(levels),
+          plainness_(plainness),
+          scraps_(std::move(scraps)) {}
 
     [[nodiscard]] float cost(const Patch& a, const Patch& b, const Seam& seam) const {
         constexpr float typical_strength = 0.2F;
         const float detail =
             DetailEffort::cost(a, b, {seam.length, seam.length * typical_strength, seam.slope});
-        const float level = plainness_.level(seam.strength / seam.length, a, b, seam);
+        const float firmness = std::min(scraps_.firmness(a), scraps_.firmness(b));
+        const float level = plainness_.level(firmness * seam.strength / seam.length, a, b, seam);
         return cost_of_level_1 * std::max(level, levels_.level(detail));
     }
 
 private:
     DetailLevels levels_;
     Plainness plainness_;
+    Scraps scraps_;
 };
 
 }  // namespace leffort

@@ -85,7 +85,9 @@ Hierarchy refine(const Canvas& canvas, const Sketch& sketch, FineWeights weights
     for (Merge& merge : merges) merge.level = std::min(object_level, levels.level(merge.cost));
 
     const ObjectLevels object_levels(sketch.objects, objects);
-    LevelEffort by_level(detail, levels, plainness);
+    LevelEffort by_level(detail, levels, plainness,
+                         {joined.graph, static_cast<std::size_t>(sketch.objects.atom_count()) + 1,
+                          guide.votes.cell_area()});
     // Plain regions that the objects had parted join first. Their borders are then priced afresh.
     for (const float until : {0.4F, 2.0F}) {
         object_levels.write_into(joined.graph);
