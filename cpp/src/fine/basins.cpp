@@ -230,7 +230,9 @@ std::optional<Band> trace_band(const Canvas& canvas, const Guide& guide, const G
     Drainage drainage(canvas, guide, grain, first);
     Tracer tracer(width);
     // Only the pages in use are touched, and at one size the allocator keeps them between photos.
-    Grid<Stretch> room(std::max(band_pixels, width * (last - first)) + 1, 1);
+    const int pixels = width * (last - first);
+    const bool is_thumbnail = pixels < band_pixels / 16;
+    Grid<Stretch> room((is_thumbnail ? pixels : std::max(band_pixels, pixels)) + 1, 1);
     Stretch* const stretches = room.data();
     stretches[0] = {};
     std::int32_t count = 1;

@@ -48,7 +48,9 @@ class Network:
         except Exception as error:
             # The runtime has no exception of its own for this.
             if any(sign in str(error) for sign in ("bad_alloc", "Failed to allocate")):
-                raise MemoryError("the network ran out of memory") from error
+                # The session keeps all that it has taken, and the traceback keeps the session.
+                self._session = None
+                raise MemoryError("the network ran out of memory") from error.with_traceback(None)
             raise
 
     def end_threads(self) -> None:
