@@ -55,6 +55,11 @@ def test_whole_numbers_that_may_be_lines_are_not_taken_for_labels():
         fb(CROSS.astype(int), QUARTERS)
 
 
+def test_a_cut_that_holds_one_thin_thing_is_labels():
+    cut = CROSS.astype(np.int32) + 1
+    assert fb(cut, QUARTERS) == fb(cut, QUARTERS, kind="labels")
+
+
 @pytest.mark.parametrize("channel", range(4))
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
 def test_labels_count_in_any_channel_and_bit(tmp_path, channel, dtype):
