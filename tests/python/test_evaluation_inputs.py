@@ -58,6 +58,9 @@ def test_whole_numbers_that_may_be_lines_are_not_taken_for_labels():
 def test_a_cut_that_holds_one_thin_thing_is_labels():
     cut = CROSS.astype(np.int32) + 1
     assert fb(cut, QUARTERS) == fb(cut, QUARTERS, kind="labels")
+    assert fb([cut], cut) == 1
+    with pytest.raises(ValueError, match="drawn edges"):
+        fb([cut], np.where(CROSS, 30, 230))
 
 
 @pytest.mark.parametrize("channel", range(4))

@@ -67,7 +67,10 @@ def drawn_lines(values: NDArray[Any]) -> NDArray[np.uint8]:
 
 def may_be_lines(values: NDArray[Any]) -> bool:
     """Whether these labels are long thin strokes on one ground, of one value or smoothly shaded."""
-    labels = renumbered(values)
+    labels, low, high = renumbered(values), values.min(), values.max()
+    # A drawing has black or something light in it, and a cut that is numbered from 1 has neither.
+    if low > 0 and high < (255 if low == 1 else 128):
+        return False
     starts = run_starts(labels)
     areas = np.bincount(labels.ravel()[starts], np.diff(starts, append=labels.size))
     if len(areas) == 1 or areas.max() < labels.size / 2:

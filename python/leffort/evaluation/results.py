@@ -157,9 +157,7 @@ def _interpret(
         return Segmentations(labels)
     whole = source.dtype.kind != "f"
     if whole and kind not in ("edges", "labels"):
-        # An edge map has black or white in it, and a cut that is numbered from 1 has neither.
-        has_ground = source.min() == 0 or source.max() >= 255
-        if source.dtype in (np.uint8, bool) or (has_ground and may_be_lines(source)):
+        if source.dtype in (np.uint8, bool) or may_be_lines(source):
             raise ValueError(f"{source.dtype} could be edges or labels; say which with kind")
         kind = "labels"
     if source.shape == (2 * shape[0] + 1, 2 * shape[1] + 1) and not (whole and kind == "labels"):
