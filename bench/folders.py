@@ -34,6 +34,7 @@ def main() -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     segment = [*COMMAND, "segment", BSDS / "images", "--save", "labels", "--workers"]
     commands = {"leffort, two cores": [*segment, 2, "-o"], "leffort, one core": [*segment, 1, "-o"]}
+    commands["leffort's `draft`, two cores"] = [*segment, 2, "--preset", "draft", "-o"]
     for name, labels in PEERS.items():
         commands[f"{name}, two processes"] = [
             sys.executable,

@@ -97,8 +97,14 @@ print(-call(500) + call(10_000))
 
 
 def test_importing_loads_no_heavy_library(script):
-    loaded = script("import sys, leffort.cli; print(*sys.modules)").split()
+    loaded = script("import sys, leffort.cli; leffort.segment; print(*sys.modules)").split()
     assert not {"cv2", "onnxruntime", "scipy", "sklearn", "PIL", "matplotlib"} & set(loaded)
+
+
+def test_every_public_name_is_listed_and_loads():
+    assert all(
+        name in dir(leffort) and callable(getattr(leffort, name)) for name in leffort.__all__
+    )
 
 
 def test_inputs_are_left_as_they_were(photo):

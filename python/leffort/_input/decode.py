@@ -5,9 +5,6 @@ from __future__ import annotations
 import io
 from typing import IO
 
-from PIL import Image, PngImagePlugin, TiffImagePlugin
-
-from leffort._input import pillow, png
 from leffort._input.raster import Bands, Raster, chosen_page, with_bands
 from leffort._support.files import PathLike
 
@@ -16,6 +13,9 @@ SUFFIXES = frozenset(
     | {".bmp", ".dib", ".gif", ".avif", ".ppm", ".pgm", ".pbm", ".pnm", ".pfm", ".tga", ".qoi"}
     | {".jp2", ".j2k", ".j2c", ".jpc", ".jpf", ".jpx", ".psd", ".pcx", ".sgi", ".ras"}
 )
+# Pillow knows these too, but importing its readers takes longer than decoding a photo.
+_PNG_START = b"\x89PNG\r\n\x1a\n"
+_TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"II\0*", b"MM*\0")
 
 
 def read_raster(path: PathLike, bands: Bands = None, page: int | None = None) -> Raster:
@@ -33,14 +33,17 @@ def _read(file: IO[bytes], bands: Bands, page: int | None) -> Raster:
     file.seek(0)
     if not start:
         raise ValueError("the file is empty; copy it again")
-    if start.startswith(tuple(TiffImagePlugin.PREFIXES)):
+    if start.startswith(_TIFF_STARTS):
         from leffort._input.tiff import read_tiff
 
         return read_tiff(file, bands, page)
-    accepts_png = Image.OPEN[PngImagePlugin.PngImageFile.format][1]
-    if accepts_png and accepts_png(start):
+    if start.startswith(_PNG_START):
+        from leffort._input.png import read_png
+
         chosen_page(page, 1)
-        raster = png.read_png(file)
+        raster = read_png(file)
     else:
-        raster = pillow.read_other(file, start, page)
+        from leffort._input.pillow import read_other
+
+        raster = read_other(file, start, page)
     return raster if bands is None and raster.bands.shape[2] <= 3 else with_bands(raster, bands)

@@ -8,6 +8,7 @@ import stat
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from leffort._input.kinds import DRAWINGS, is_earlier_output, is_picture, named_as_picture, refusal
@@ -83,8 +84,8 @@ class Photos:
 
     def _nearest_root(self, real: Path) -> Path | None:
         """The output folder and the input folders may lie within each other."""
-        roots = (up for up in (real, *real.parents) if up == self._out or up in self._real_folders)
-        return next(roots, None)
+        above = chain([real], real.parents)
+        return next((up for up in above if up == self._out or up in self._real_folders), None)
 
     def _walk(self, notice: Notice) -> Iterator[Photo]:
         """Each step takes the folders that all mirror to one place."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from typing import IO, Any
 
 import numpy as np
@@ -69,10 +70,12 @@ def _orientation(image: Image.Image) -> object:
 
 def _formats() -> Iterator[str]:
     """The common ones first, as the rest take a while to import."""
-    Image.preinit()
-    yield from (common := list(Image.ID))
-    Image.init()
-    yield from (name for name in list(Image.ID) if name not in common)
+    tried: list[str] = []
+    for load in (lambda: import_module("PIL.JpegImagePlugin")), Image.preinit, Image.init:
+        load()
+        new = [name for name in list(Image.ID) if name not in tried]
+        tried += new
+        yield from new
 
 
 def _open(file: IO[bytes], start: bytes) -> ImageFile.ImageFile:

@@ -38,10 +38,10 @@ class Place:
 def sidecars(photo: Path) -> list[Path]:
     """The files beside it from which GDAL would read its place."""
     suffix = photo.suffix
+    stem = str(photo).removesuffix(suffix)  # Seven paths would take longer to make than to look up.
     worlds = [suffix[:2] + suffix[-1:] + "w", suffix + "w", ".wld"] if suffix else [".wld"]
-    names = [photo.stem + ending for one in worlds for ending in (one.lower(), one.upper())]
-    paths = [photo.with_name(name) for name in (*names, photo.name + ".aux.xml")]
-    return [path for path in paths if os.path.isfile(path)]
+    names = [stem + ending for one in worlds for ending in (one.lower(), one.upper())]
+    return [Path(name) for name in (*names, f"{photo}.aux.xml") if os.path.isfile(name)]
 
 
 def place_of(photo: Path) -> Place | None:

@@ -16,9 +16,6 @@ from leffort import _core
 from leffort._models.presets import PRESETS, model_path
 from leffort._support.files import PathLike
 
-# The runtime reads this once, as it starts, which may be when the host program imports it.
-os.environ.setdefault(_core.TELEMETRY_SWITCH, "1")
-
 # From RGB bytes to the boundary, support and embedding grids.
 Detector = Callable[[NDArray[np.uint8]], Sequence[NDArray[np.float32]]]
 

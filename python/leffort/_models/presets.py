@@ -19,6 +19,10 @@ def check_preset(preset: PathLike) -> None:
         raise ValueError(f"preset must be {', '.join(PRESETS)} or a model file, not {preset!r}")
 
 
+def packaged_file(preset: PathLike) -> Path:
+    return DATA / _FILES[str(preset)]
+
+
 def model_path(preset: PathLike = "fast", *, backbone: PathLike | None = None) -> Path:
     """Return the model file that a preset names, which C++ programs can load too.
 
@@ -29,5 +33,5 @@ def model_path(preset: PathLike = "fast", *, backbone: PathLike | None = None) -
     if preset == "best":
         from leffort._models.foundation import filled_model
 
-        return filled_model(DATA / _FILES["best"], backbone)
-    return DATA / _FILES[str(preset)] if preset in PRESETS else Path(preset).absolute()
+        return filled_model(packaged_file(preset), backbone)
+    return packaged_file(preset) if preset in PRESETS else Path(preset).absolute()

@@ -23,12 +23,14 @@ def write_whole(path: PathLike, content: Content) -> None:
     target = Path(os.path.realpath(target))
     part = target.with_name(_PART.format(os.urandom(8).hex()))
     with writing(path):
-        target.parent.mkdir(parents=True, exist_ok=True)
+        if not os.path.isdir(target.parent):
+            target.parent.mkdir(parents=True, exist_ok=True)
         try:
             _copy(content, part)
             part.replace(target)
-        finally:
+        except BaseException:
             part.unlink(missing_ok=True)
+            raise
 
 
 def as_stream(content: Content) -> IO[bytes]:

@@ -12,15 +12,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+import leffort
 from leffort import _core
 from leffort._input.pixels import read_picture
 from leffort._input.place import place_of, sidecars
 from leffort._input.raster import Bands
-from leffort._models.presets import DATA, PRESETS, model_path
-from leffort._output.coco import to_coco
+from leffort._models.presets import PRESETS, model_path, packaged_file
 from leffort._output.maps import label_geotiff, placed_geojson
 from leffort._output.matlab import mat_bytes
-from leffort._output.outlines import to_svg
 from leffort._output.pictures import label_png, overlay
 from leffort._segment import segment, superpixels
 from leffort._support.extras import MissingExtraError
@@ -75,21 +74,25 @@ class Recipe:
         )
 
     def check(self, kinds: Sequence[str]) -> None:
-        """Try it on one pixel, so that a bad option is refused once and not for every photo."""
+        """Try each given option on one pixel, so that a bad one is refused only once."""
         if unknown := [kind for kind in kinds if kind not in ENDINGS] or not kinds:
             raise ValueError(
                 f"can save {', '.join(ENDINGS)}, not {unknown if kinds else 'nothing'}"
             )
         pixel = np.zeros((1, 1))
-        tree = segment(
-            pixel, self.preset, boundaries=pixel, working_megapixels=self.working_megapixels
-        )
-        count = self.n_regions and min(self.n_regions, 1)
-        labels = tree.cut(level=self.level, n_regions=count, min_area=self.min_area)
-        to_coco(labels, simplify=self.simplify)
-        to_coco(labels, masks=self.coco_masks)
+        is_cut = (self.level, self.n_regions, self.min_area) != (None,) * 3
+        if is_cut or self.working_megapixels is not None:
+            tree = segment(
+                pixel, self.preset, boundaries=pixel, working_megapixels=self.working_megapixels
+            )
+            count = self.n_regions and min(self.n_regions, 1)
+            tree.cut(level=self.level, n_regions=count, min_area=self.min_area)
+        if self.simplify != 0:
+            leffort.polygons([[1]], simplify=self.simplify)
+        if self.coco_masks != "polygons":
+            leffort.to_coco([[1]], masks=self.coco_masks)
         if self.superpixels is not None:
-            if (self.level, self.n_regions, self.min_area) != (None,) * 3:
+            if is_cut:
                 raise ValueError("superpixels are not a cut; give no level, regions or min_area")
             superpixels(pixel, min(self.superpixels, 1), compactness=self.compactness)
         elif self.compactness is not None:
@@ -97,7 +100,7 @@ class Recipe:
 
     def checksum(self) -> str:
         """It covers the program too."""
-        return hashlib.sha256(f"{self}{_program()}".encode()).hexdigest()
+        return hashlib.sha256(f"{self}{_program(self.preset)}".encode()).hexdigest()
 
     def render(
         self, photo: Path, kinds: Iterable[str], threads: int | None
@@ -122,8 +125,10 @@ class Recipe:
             "tree": lambda: tree().to_bytes(),
             "geojson": lambda: _json(placed_geojson(labels, place(photo), self.simplify)),
             "geotiff": lambda: label_geotiff(labels, place(photo)),
-            "svg": lambda: to_svg(labels, image, simplify=self.simplify),
-            "coco": lambda: _json(to_coco(labels, masks=self.coco_masks, simplify=self.simplify)),
+            "svg": lambda: leffort.to_svg(labels, image, simplify=self.simplify),
+            "coco": lambda: _json(
+                leffort.to_coco(labels, masks=self.coco_masks, simplify=self.simplify)
+            ),
         }
         contents, refusal = {}, None
         for kind in kinds:
@@ -141,10 +146,6 @@ def _json(content: dict[str, Any]) -> str:
 
 
 @cache
-def _program() -> str:
-    files = [
-        Path(_core.__file__),
-        Path(__file__).parents[1] / "__init__.py",
-        *sorted(DATA.glob("*.onnx")),
-    ]
-    return "".join(map(checksum, files))
+def _program(preset: str) -> str:
+    model = [packaged_file(preset)] if preset in PRESETS else []
+    return "".join(map(checksum, [Path(_core.__file__), Path(leffort.__file__), *model]))

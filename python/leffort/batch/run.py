@@ -21,7 +21,6 @@ from leffort._support.failures import FAILURES, describe
 from leffort._support.files import PathLike, prepare_folder, remove_parts
 from leffort._support.parallel import spread
 from leffort._support.stamps import Stamp, kept_message
-from leffort.batch.dataset import NAME, new_dataset
 from leffort.batch.outputs import Recipe, output_path, photo_checksum
 
 
@@ -126,6 +125,8 @@ def _with_dataset(
     results: Iterable[tuple[Photo, Outcome]], out: Path, overwrite: bool
 ) -> Iterator[Outcome]:
     """The data set is written before the last outcome is given, which tells of any failure."""
+    from leffort.batch.dataset import NAME, new_dataset
+
     with new_dataset(out) as dataset:
         for result, following in pairwise(chain(results, [None])):
             assert result is not None

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 import leffort
 from leffort._input.pixels import read_picture
 from leffort._models.detector import detector_for
 from leffort._support.files import check_not_input, write_whole
-from leffort.batch.cluster import dask_executor
 from leffort.cli.printing import complain
 
 
@@ -17,7 +17,11 @@ def segment(options: Namespace) -> bool:
     failed = False
     if options.preset not in ("fast", "paper") and not options.scheduler:
         detector_for(options.preset, 1)  # A failed download or a bad file is then reported once.
-    place = dask_executor(options.scheduler) if options.scheduler else nullcontext((None, None))
+    place: AbstractContextManager[Any] = nullcontext((None, None))
+    if options.scheduler:
+        from leffort.batch.cluster import dask_executor
+
+        place = dask_executor(options.scheduler)
     with place as (executor, cluster_threads):
         for outcome in leffort.segment_files(
             options.photos,
