@@ -59,10 +59,8 @@ Cues time_stages(const std::string& path) {
     const RgbImage working = timed("stage: working copy", [&] {
         return shrink_photo(photo.canvas().photo, photo.object_size(), workers);
     });
-    cues.lab = timed("stage: Lab", [&] { return to_lab(working, workers); });
-    cues.color_words = timed("stage: colour words", [&] { return color_words(cues.lab, workers); });
-    cues.texture_words =
-        timed("stage: texture words", [&] { return texture_words(working, workers); });
+    static_cast<Looks&>(cues) =
+        timed("stage: looks", [&] { return find_looks(working, 1, workers); });
     const RunImage atoms = timed("stage: atoms", [&] { return basin_atoms(cues, workers); });
     const auto& fitted = fitted::callers_map().contents().gated;
     GatedEffort effort(cues, atoms.label_count, fitted.weights);

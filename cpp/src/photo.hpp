@@ -20,6 +20,9 @@ public:
     /// The size at which boundaries are found for the fine levels.
     [[nodiscard]] Size boundary_size() const { return boundary_size_; }
 
+    [[nodiscard]] bool is_shrunk() const {
+        return object_size_ != Size{window_.width, window_.height};
+    }
     [[nodiscard]] bool is_cropped() const {
         return window_.width != whole_.width || window_.height != whole_.height;
     }

@@ -2,10 +2,17 @@
 
 #include "cues/boundary.hpp"
 #include "cues/gradient.hpp"
-#include "cues/texture.hpp"
 #include "scale/working_size.hpp"
+#include "support/checks.hpp"
 
 namespace leffort {
+
+BoundarySource BoundarySource::of(const BoundaryDetector& network, const Model& model,
+                                  Preset preset) {
+    if (!network) refuse("the detector is empty");
+    model.contents().check_serves(preset);
+    return {&network, {}, &model};
+}
 
 Grid<float> find_boundaries(const RgbImage& working, const BoundarySource& source,
                             const Workers& workers) {
@@ -13,7 +20,8 @@ Grid<float> find_boundaries(const RgbImage& working, const BoundarySource& sourc
     return detect_boundaries(working, *source.detector, source.fitted().layout, workers).boundary;
 }
 
-Cues gather_cues(const RgbImage& working, const BoundarySource& source, const Workers& workers) {
+Cues gather_cues(const RgbImage& working, const BoundarySource& source, int stride,
+                 const Workers& workers) {
     Cues cues;
     workers.both(
         [&](const Workers& own) {
@@ -22,11 +30,7 @@ Cues gather_cues(const RgbImage& working, const BoundarySource& source, const Wo
                     detect_boundaries(working, *source.detector, source.fitted().layout, own);
             }
         },
-        [&](const Workers& own) {
-            cues.lab = to_lab(working, own);
-            cues.color_words = color_words(cues.lab, own);
-            cues.texture_words = texture_words(working, own);
-        });
+        [&](const Workers& own) { static_cast<Looks&>(cues) = find_looks(working, stride, own); });
     if (source.map.data != nullptr) {
         cues.detected.boundary =
             shrink_by_maximum(source.map, {working.width(), working.height()}, workers);

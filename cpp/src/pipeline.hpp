@@ -15,6 +15,10 @@ struct BoundarySource {
     GridView<float> map;
     const Model* model = nullptr;  ///< Set if the detector is a model's own network.
 
+    /// Throws std::invalid_argument if the network is empty, or the preset names another model.
+    [[nodiscard]] static BoundarySource of(const BoundaryDetector& network, const Model& model,
+                                           Preset preset);
+
     [[nodiscard]] bool is_set() const { return detector != nullptr || map.data != nullptr; }
     /// What was fitted for this source.
     [[nodiscard]] const Model::Contents& fitted() const {
@@ -27,7 +31,8 @@ struct BoundarySource {
 [[nodiscard]] Grid<float> find_boundaries(const RgbImage& working, const BoundarySource& source,
                                           const Workers& workers);
 
-[[nodiscard]] Cues gather_cues(const RgbImage& working, const BoundarySource& source,
+/// `stride` is that of the `Looks`, and must be 1 unless there is a detector.
+[[nodiscard]] Cues gather_cues(const RgbImage& working, const BoundarySource& source, int stride,
                                const Workers& workers);
 
 template <class Effort>

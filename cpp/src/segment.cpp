@@ -2,6 +2,7 @@
 
 #include "atoms/watershed.hpp"
 #include "cues/boundary.hpp"
+#include "fine/fragments.hpp"
 #include "fine/refine.hpp"
 #include "photo.hpp"
 #include "pipeline.hpp"
@@ -11,45 +12,97 @@
 namespace leffort {
 namespace {
 
-RunImage make_atoms(const Cues& cues, MaskView mask, Preset preset, const Workers& workers) {
-    RunImage atoms = preset == Preset::paper ? pixel_atoms(cues.width(), cues.height())
-                                             : basin_atoms(cues, workers);
-    if (mask.data == nullptr) return atoms;
-    atoms = masked(atoms, shrink_by_maximum(mask, {cues.width(), cues.height()}, workers).view());
-    separate_pieces(atoms);
-    return atoms;
-}
+using fitted::Atoms;
 
-Hierarchy segment_window(const Photo& photo, const BoundarySource& source, Preset preset,
-                         const Workers& workers) {
-    const Canvas& canvas = photo.canvas();
-    const Cues cues =
-        gather_cues(shrink_photo(canvas.photo, photo.object_size(), workers), source, workers);
-    RunImage atoms = make_atoms(cues, canvas.mask, preset, workers);
-    const Model::Contents& fitted = source.fitted();
-    const bool by_paper = preset == Preset::paper;
-    const Hierarchy objects =
-        by_paper ? grow_hierarchy(cues, std::move(atoms), fitted.paper_constants(), workers)
-                 : grow_hierarchy(cues, std::move(atoms), fitted.gated, workers);
+/// One photo on its way from cues to a tree.
+class Segmentation {
+public:
+    Segmentation(const Photo& photo, const BoundarySource& source, Preset preset,
+                 const Workers& workers)
+        : photo_(photo),
+          source_(source),
+          workers_(workers),
+          fitted_(source.fitted()),
+          by_paper_(preset == Preset::paper),
+          atoms_(by_paper_ ? Atoms::watershed : fitted_.atoms),
+          calibration_(by_paper_ ? fitted_.paper_constants().calibration
+                                 : fitted_.gated.calibration),
+          working_(shrink_photo(photo.canvas().photo, photo.object_size(), workers)),
+          cues_(gather_cues(working_, source, atoms_ == Atoms::watershed ? 1 : Looks::sparse_stride,
+                            workers)) {}
 
-    Sketch sketch{objects,
-                  by_paper ? fitted.paper_constants().calibration : fitted.gated.calibration,
-                  cues.detected.boundary.view(), source.is_set() && source.model == nullptr};
-    Grid<float> finer;
-    if (source.map.data != nullptr) {
-        sketch.boundary = source.map;
-    } else if (photo.boundary_size() != photo.object_size()) {
-        finer = find_boundaries(shrink_photo(canvas.photo, photo.boundary_size(), workers), source,
-                                workers);
-        sketch.boundary = finer.view();
+    [[nodiscard]] Hierarchy tree() const {
+        Hierarchy tree = is_coarse() && !photo_.is_shrunk() ? at_once() : refined(objects());
+        if (photo_.is_cropped()) {
+            tree = {photo_.uncropped(tree.atoms()), tree.merges(), tree.default_level()};
+        }
+        const Window& window = photo_.window();
+        return std::move(tree).with(remembered(
+            cues_, {window.x, window.y, window.x + window.width, window.y + window.height}));
     }
-    Hierarchy tree = refine(canvas, sketch, fine_weights(photo.window().inside), workers);
-    if (photo.is_cropped())
-        tree = {photo.uncropped(tree.atoms()), tree.merges(), tree.default_level()};
-    const Window& window = photo.window();
-    return std::move(tree).with(
-        remembered(cues, {window.x, window.y, window.x + window.width, window.y + window.height}));
-}
+
+private:
+    /// A thumbnail would have too few large basins, and its small ones take little time.
+    [[nodiscard]] bool is_coarse() const {
+        constexpr int fewest_pixels = 40'000;
+        return atoms_ == Atoms::coarse && photo_.window().inside >= fewest_pixels;
+    }
+
+    [[nodiscard]] Hierarchy at_once() const {
+        return whole_tree(
+            grow_fragments(photo_.canvas(), cues_.detected, fragment_weights(), workers_), cues_,
+            fitted_.gated.weights, calibration_, workers_);
+    }
+
+    [[nodiscard]] Hierarchy objects() const {
+        const MaskView whole_mask = photo_.canvas().mask;
+        const Grid<std::uint8_t> mask =
+            whole_mask.data == nullptr
+                ? Grid<std::uint8_t>()
+                : shrink_by_maximum(whole_mask, photo_.object_size(), workers_);
+        if (atoms_ != Atoms::watershed) {
+            const Growth growth = grow_fragments({rgb_view(working_), mask.view(), {}},
+                                                 cues_.detected, fragment_weights(), workers_);
+            return sketch_tree(growth, cues_, fitted_.gated.weights, calibration_, workers_);
+        }
+        RunImage atoms =
+            by_paper_ ? pixel_atoms(cues_.width(), cues_.height()) : basin_atoms(cues_, workers_);
+        if (!mask.empty()) {
+            atoms = masked(atoms, mask.view());
+            separate_pieces(atoms);
+        }
+        return by_paper_
+                   ? grow_hierarchy(cues_, std::move(atoms), fitted_.paper_constants(), workers_)
+                   : grow_hierarchy(cues_, std::move(atoms), fitted_.gated, workers_);
+    }
+
+    [[nodiscard]] Hierarchy refined(const Hierarchy& objects) const {
+        const Canvas& canvas = photo_.canvas();
+        Findings found{objects, calibration_, cues_.detected.boundary.view(),
+                       source_.is_set() && source_.model == nullptr};
+        Grid<float> finer;
+        if (source_.map.data != nullptr) {
+            found.boundary = source_.map;
+        } else if (photo_.boundary_size() != photo_.object_size()) {
+            finer = find_boundaries(shrink_photo(canvas.photo, photo_.boundary_size(), workers_),
+                                    source_, workers_);
+            found.boundary = finer.view();
+        }
+        const std::int64_t pixels = photo_.window().inside;
+        return refine(canvas, found, is_coarse() ? coarse_weights(pixels) : fine_weights(pixels),
+                      workers_);
+    }
+
+    const Photo& photo_;
+    const BoundarySource& source_;
+    const Workers& workers_;
+    const Model::Contents& fitted_;
+    bool by_paper_;
+    Atoms atoms_;
+    const Calibration& calibration_;
+    RgbImage working_;
+    Cues cues_;
+};
 
 Hierarchy run(RgbView image, BoundarySource source, const Options& options) {
     const Workers workers(thread_count(options.threads), options.poll);
@@ -63,7 +116,7 @@ Hierarchy run(RgbView image, BoundarySource source, const Options& options) {
         }
         check_strengths("the boundary map", source.map);
     }
-    return segment_window(photo, source, options.preset, workers);
+    return Segmentation(photo, source, options.preset, workers).tree();
 }
 
 }  // namespace
@@ -75,9 +128,7 @@ Hierarchy segment(RgbView image, const BoundaryDetector& detector, const Options
 
 Hierarchy segment(RgbView image, const BoundaryDetector& network, const Model& model,
                   const Options& options) {
-    if (!network) refuse("the detector is empty");
-    model.contents().check_serves(options.preset);
-    return run(image, {&network, {}, &model}, options);
+    return run(image, BoundarySource::of(network, model, options.preset), options);
 }
 
 Hierarchy segment(RgbView image, GridView<float> boundaries, const Options& options) {

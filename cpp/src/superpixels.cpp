@@ -28,9 +28,7 @@ Labels run(RgbView image, int count, const BoundarySource& source,
 
 Labels superpixels(RgbView image, int count, const BoundaryDetector& network, const Model& model,
                    const SuperpixelOptions& options) {
-    if (!network) refuse("the detector is empty");
-    model.contents().check_serves(options.preset);
-    return run(image, count, {&network, {}, &model}, options);
+    return run(image, count, BoundarySource::of(network, model, options.preset), options);
 }
 
 Labels superpixels(RgbView image, int count, const SuperpixelOptions& options) {

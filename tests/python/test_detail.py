@@ -50,7 +50,7 @@ def test_many_regions_still_follow_the_colours(large_photo):
     assert 1 - kept[0] < 0.7 * (1 - kept[1])
 
 
-@pytest.mark.parametrize("preset", ["fast", "paper"])
+@pytest.mark.parametrize("preset", ["draft", "fast", "paper"])
 @pytest.mark.parametrize("dpi", [60, 100, 300])
 @pytest.mark.parametrize("deviation", [0, 1, 4])
 def test_a_chart_has_its_true_regions_at_any_size_and_noise(preset, dpi, deviation):

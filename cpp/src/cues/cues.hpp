@@ -5,15 +5,25 @@
 
 namespace leffort {
 
-/// Everything known about each pixel of the working image.
-struct Cues {
+/// The colour and texture of the working image, once for each square of `stride` pixels.
+struct Looks {
+    static constexpr int sparse_stride = 4;
+
+    int stride = 1;
     LabImage lab;
     Grid<std::uint8_t> color_words;
     Grid<std::uint8_t> texture_words;
+};
+
+/// Everything known about the working image.
+struct Cues : Looks {
     BoundaryCues detected;
 
-    [[nodiscard]] int width() const { return lab[0].width(); }
-    [[nodiscard]] int height() const { return lab[0].height(); }
+    [[nodiscard]] int width() const { return detected.boundary.width(); }
+    [[nodiscard]] int height() const { return detected.boundary.height(); }
 };
+
+/// The stride is 1 or `Looks::sparse_stride`.
+[[nodiscard]] Looks find_looks(const RgbImage& working, int stride, const Workers& workers);
 
 }  // namespace leffort

@@ -55,7 +55,7 @@ public:
         if (levels < ample && !survey.empty()) {
             const double narrowness = std::min((ample - levels) / (ample - scant), 1.0);
             const double wanted = ample + narrowness * (stretched - ample);
-            const Grain grain = survey.grain({bulk_.low - length, bulk_.high + length});
+            const Graininess grain = survey.grain({bulk_.low - length, bulk_.high + length});
             // Solid shapes of ones on zeros are white on black, not a rounding error.
             const bool bilevel =
                 bulk_.low == 0 && bulk_.high == 1 && grain.edge > 0.5 + grain.noise;
@@ -83,7 +83,7 @@ public:
 
 private:
     /// Noise and rounding may grow to one level, and further only as edges stand clear of them.
-    static double safe_gain(Grain grain, double step, double length) {
+    static double safe_gain(Graininess grain, double step, double length) {
         constexpr double of_pure_noise = 3.2;
         const double clarity =
             std::max(grain.edge / std::max(step, grain.noise / 2) - of_pure_noise, 0.0);

@@ -140,7 +140,7 @@ Interval Survey<Sample>::bulk() const {
 }
 
 template <class Sample>
-Grain Survey<Sample>::grain(Interval range) const {
+Graininess Survey<Sample>::grain(Interval range) const {
     // Immerkaer's filter is blind to slopes and to straight edges along the axes.
     constexpr std::array<double, 9> filter{1, -2, 1, -2, 4, -2, 1, -2, 1};
     constexpr double median_response = 6 * 0.6745;  // To noise of unit deviation.

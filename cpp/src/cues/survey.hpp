@@ -17,7 +17,7 @@ struct Interval {
 };
 
 /// How much of a picture's variation is structure, and how much is noise.
-struct Grain {
+struct Graininess {
     double noise = 0;  ///< The standard deviation of one sample.
     double edge = 0;   ///< The step across the strongest edges.
 };
@@ -35,7 +35,7 @@ public:
     /// far from the rest, such as a scale bar or a fill. It moves continuously with the values.
     [[nodiscard]] Interval bulk() const;
     /// Of the patches that lie within `range`.
-    [[nodiscard]] Grain grain(Interval range) const;
+    [[nodiscard]] Graininess grain(Interval range) const;
 
 private:
     struct Patch {

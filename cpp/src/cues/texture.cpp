@@ -42,8 +42,8 @@ LEFFORT_CLONES void to_luma(const std::uint8_t* rgb, std::ptrdiff_t count,
 }
 
 LEFFORT_CLONES void encode_row(const std::uint8_t* above, const std::uint8_t* middle,
-                               const std::uint8_t* below, int width, const std::uint8_t* shapes,
-                               std::uint8_t* __restrict signs, std::uint8_t* __restrict words) {
+                               const std::uint8_t* below, int width, std::uint8_t* __restrict signs,
+                               std::uint8_t* __restrict magnitudes) {
     for (int x = 0; x < width; ++x) {
         const std::uint8_t ring[8] = {middle[x + 1], above[x + 1], above[x], above[x - 1],
                                       middle[x - 1], below[x - 1], below[x], below[x + 1]};
@@ -54,26 +54,30 @@ LEFFORT_CLONES void encode_row(const std::uint8_t* above, const std::uint8_t* mi
             magnitude += absolute_difference(ring[bit], middle[x]);
         }
         signs[x] = pattern;
-        words[x] = 8 * ((magnitude > 12) + (magnitude > 36) + (magnitude > 100));
+        magnitudes[x] = 8 * ((magnitude > 12) + (magnitude > 36) + (magnitude > 100));
     }
-    for (int x = 0; x < width; ++x) words[x] += shapes[signs[x]];
 }
 
 }  // namespace
 
-Grid<std::uint8_t> texture_words(const RgbImage& image, const Workers& workers) {
-    const int width = image.width();
+Grid<std::uint8_t> texture_words(const RgbImage& image, int stride, const Workers& workers) {
+    const int width = image.width(), columns = cells_covering(width, stride);
     const std::array<std::uint8_t, 256> shapes = sign_shapes();
     Grid<std::uint8_t> luma(width, image.height());
-    Grid<std::uint8_t> words(width, image.height());
+    Grid<std::uint8_t> words(columns, cells_covering(image.height(), stride));
     to_luma(image.data(), static_cast<std::ptrdiff_t>(luma.size()), luma.data());
-    workers.for_rows(width, image.height(), [&](int first, int last) {
+    workers.for_rows(width, words.height(), [&](int first, int last) {
         RowWindow<std::uint8_t> window(luma);
-        Grid<std::uint8_t> signs(width, 1);
+        Grid<std::uint8_t> codes(width, 2);
+        std::uint8_t *const signs = codes.row(0), *const magnitudes = codes.row(1);
         for (int y = first; y < last; ++y) {
-            window.move_to(y);
-            encode_row(window.above(), window.middle(), window.below(), width, shapes.data(),
-                       signs.data(), words.row(y));
+            window.move_to(middle_of(y, stride, image.height()));
+            encode_row(window.above(), window.middle(), window.below(), width, signs, magnitudes);
+            std::uint8_t* __restrict row = words.row(y);
+            for (int x = 0; x < columns; ++x) {
+                const int middle = middle_of(x, stride, width);
+                row[x] = magnitudes[middle] + shapes[signs[middle]];
+            }
         }
     });
     return words;

@@ -10,6 +10,12 @@
 
 namespace leffort {
 
+/// Lengths in a thumbnail count as they would at the default working size.
+inline float zoom_for(std::size_t pixels) {
+    const auto usual = static_cast<float>(default_working_megapixels * 1e6);
+    return std::sqrt(std::clamp(usual / static_cast<float>(pixels), 1.0F, 256.0F));
+}
+
 /// What every cost needs: word histograms for regions; regularity and curves for borders.
 /// A cost derives from this and adds `cost(a, b, border)`.
 class SharedEffort {
@@ -25,9 +31,7 @@ public:
         : cues_(cues),
           histograms_(atom_count),
           curves_(cues.width(), 2 * atom_count),
-          zoom_(std::sqrt(std::clamp(static_cast<float>(default_working_megapixels * 1e6) /
-                                         static_cast<float>(cues.lab[0].size()),
-                                     1.0F, 256.0F))) {}
+          zoom_(zoom_for(cues.lab[0].size())) {}
 
     void add_run(Region& region, std::int64_t final_area, int y, int x, int end_x) {
         histograms_.add(region, final_area, cues_.color_words.row(y) + x,
@@ -74,7 +78,7 @@ protected:
     const Cues& cues_;
     WordHistograms histograms_;
     CurveStore curves_;
-    float zoom_;  ///< Lengths in a thumbnail count as they would at the default working size.
+    float zoom_;
 };
 
 }  // namespace leffort

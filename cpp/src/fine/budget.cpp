@@ -29,8 +29,10 @@ float basins_per_pixel(const Grain& grain, const Canvas& canvas, const Guide& gu
 Grain within_budget(const Grain& grain, const Canvas& canvas, const Guide& guide) {
     constexpr float fewest_pixels = 500'000, basins_for_any = 22'000, pixels_a_basin = 200;
     const auto pixels = static_cast<float>(canvas.photo.width * canvas.photo.height);
-    if (pixels < fewest_pixels || canvas.photo.height < 2 * strips * strip_rows) return grain;
-    const float budget = basins_for_any / pixels + 1 / pixels_a_basin;
+    if (grain.budget == 0 || pixels < fewest_pixels ||
+        canvas.photo.height < 2 * strips * strip_rows)
+        return grain;
+    const float budget = grain.budget * (basins_for_any / pixels + 1 / pixels_a_basin);
 
     // Steps down until the budget is passed, and then interpolates.
     float factor = 1, count = basins_per_pixel(grain, canvas, guide);

@@ -47,11 +47,7 @@ public:
         kept.perimeter += gone.perimeter - 2 * between.length;
         kept.vote = tallied(kept.vote, gone.vote);
     }
-    static void join(Seam& kept, const Seam& gone) {
-        kept.length += gone.length;
-        kept.strength += gone.strength;
-        kept.slope += gone.slope;
-    }
+    static void join(Seam& kept, const Seam& gone) { kept += gone; }
 
     [[nodiscard]] float cost(const Patch& a, const Patch& b, const Seam& seam) const {
         const Weights& w = weights_;

@@ -14,11 +14,12 @@ struct Grain {
     float dam_share;     ///< plus this share of its own slope,
     float dam_texture;   ///< plus this share of the texture round it,
     float dam_boundary;  ///< less this share of the total where a boundary is certain.
-    float ridge;         ///< The height of a certain boundary on a caller's map.
+    float ridge;         ///< The height of a certain boundary, on a map of the photo's own size.
     float sideways;      ///< The preference for draining along the row, which saves time.
     float steepest;      ///< The most that steepness counts for, against likeness of colour.
     float cell;          ///< Flat areas fall into squares of this side.
     float least_area;    ///< Where basins are smaller than this on average, the grain is coarsened.
+    float budget;  ///< The share of `within_budget`'s basins that a smooth photo is brought up to.
 
     /// With fewer walls and dams if the factor is over 1, and more if it is under.
     [[nodiscard]] Grain coarsened(float factor) const {

@@ -55,6 +55,7 @@ struct Vote {
 struct Guide {
     Enlarged<std::uint8_t> strength;  ///< Of a boundary, from 0 to 255.
     Enlarged<Vote> votes;             ///< Empty if objects do not matter.
+    GridView<float> support{};        ///< Set only if it is the network's for this very photo.
 };
 
 /// `boundary` runs from 0 to 1.

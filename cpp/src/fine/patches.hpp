@@ -30,11 +30,19 @@ inline Vote tallied(Vote a, Vote b) {
             a.object == b.object ? a.weight + b.weight : std::abs(a.weight - b.weight)};
 }
 
-/// All that they know of a border. The last two are summed over its cracks.
+/// All that they know of a border. All but the first are summed over its cracks.
 struct Seam {
     float length = 0;
     float strength = 0;  ///< Of the boundary map, from 0 to 1.
     float slope = 0;     ///< Of the colours, in gray levels.
+    float support = 0;   ///< Of the network, from 0 to 1, if the guide has it.
+
+    void operator+=(const Seam& other) {
+        length += other.length;
+        strength += other.strength;
+        slope += other.slope;
+        support += other.support;
+    }
 };
 
 /// How far, in pixels, the smaller region reaches from the seam.

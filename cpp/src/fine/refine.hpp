@@ -8,7 +8,7 @@
 namespace leffort {
 
 /// What was found at the working size.
-struct Sketch {
+struct Findings {
     const Hierarchy& objects;
     const Calibration& calibration;
     GridView<float> boundary;  ///< Of any size up to the photo's.
@@ -21,7 +21,7 @@ struct Sketch {
 /// 2. They merge by `DetailEffort`. A region may cross into another object until it has a firm lead
 ///    in votes, which moves the objects' borders onto the photo's own edges.
 /// 3. The few hundred regions that are left merge as their objects did, by `LevelEffort`.
-[[nodiscard]] Hierarchy refine(const Canvas& canvas, const Sketch& sketch, FineWeights weights,
+[[nodiscard]] Hierarchy refine(const Canvas& canvas, const Findings& found, FineWeights weights,
                                const Workers& workers);
 
 }  // namespace leffort

@@ -128,6 +128,7 @@ JoinedBasins join_basins(const Basins& basins, const Guide& guide, MaskView opaq
     for (int y = 0; y < basins.atoms.height; ++y) {
         if (y % 64 == 0) workers.poll();
         const std::uint8_t *strengths = guide.strength.row(y), *slopes = basins.slopes.row(y);
+        const float* support = guide.support.data == nullptr ? nullptr : guide.support.row(y / 2);
         // The pixel across the cracks is in the row `beyond`, `back` columns to the left.
         const auto add = [&](TouchFinder::Touches touches, const std::uint8_t* beyond, int back) {
             for (const auto [first, second, x, cracks] : touches) {
@@ -142,6 +143,7 @@ JoinedBasins join_basins(const Basins& basins, const Guide& guide, MaskView opaq
                 seam.length += length;
                 seam.strength += length * static_cast<float>(strength);
                 seam.slope += length * static_cast<float>(slopes[x]);
+                if (support != nullptr) seam.support += length * support[x / 2];
             }
         };
         add(finder.above(y), guide.strength.row(std::max(y - 1, 0)), 0);

@@ -80,6 +80,15 @@ DetectorLayout read_layout(Entries& entries) {
     return {strides == with_cells, longest, overlap};
 }
 
+fitted::Atoms read_atoms(Entries& entries) {
+    if (!entries.has("grain")) return fitted::Atoms::watershed;
+    const std::string grain = entries.text("grain");
+    if (grain != "fine" && grain != "coarse") {
+        refuse("the model's ", prefix, "grain must be \"fine\" or \"coarse\"");
+    }
+    return grain == "fine" ? fitted::Atoms::fine : fitted::Atoms::coarse;
+}
+
 Calibration read_calibration(Entries& entries, const std::string& cost) {
     Calibration calibration{entries.number(cost + ".default_level", 0, 1), {}};
     auto& knots = calibration.knots;
@@ -90,20 +99,20 @@ Calibration read_calibration(Entries& entries, const std::string& cost) {
     return calibration;
 }
 
-GatedEffort::Weights read_gated(Entries& entries) {
-    GatedEffort::Weights weights{};
+GatedCost::Weights read_gated(Entries& entries) {
+    GatedCost::Weights weights{};
     weights.end_share = entries.number("gated.end_share", 0, 1);
     weights.corner_share = entries.number("gated.corner_share", 0, 1);
     entries.fill("gated.hidden_biases", weights.hidden_biases);
-    for (int feature = 0; feature < GatedEffort::feature_count; ++feature) {
-        entries.fill(std::string("gated.feature.") + GatedEffort::feature_names.at(feature),
+    for (int feature = 0; feature < GatedCost::feature_count; ++feature) {
+        entries.fill(std::string("gated.feature.") + GatedCost::feature_names.at(feature),
                      weights.by_feature.at(feature));
     }
-    for (int term = 0; term < GatedEffort::term_count; ++term) {
-        std::array<float, 1 + GatedEffort::hidden_count> column{};
-        entries.fill(std::string("gated.term.") + GatedEffort::term_names.at(term), column);
+    for (int term = 0; term < GatedCost::term_count; ++term) {
+        std::array<float, 1 + GatedCost::hidden_count> column{};
+        entries.fill(std::string("gated.term.") + GatedCost::term_names.at(term), column);
         weights.term_biases.at(term) = column[0];
-        for (int unit = 0; unit < GatedEffort::hidden_count; ++unit) {
+        for (int unit = 0; unit < GatedCost::hidden_count; ++unit) {
             weights.by_unit.at(unit).at(term) = column.at(1 + unit);
         }
     }
@@ -138,7 +147,8 @@ Model::Model(const Metadata& metadata) {
     Contents contents{entries.text("name"),
                       read_layout(entries),
                       {read_gated(entries), read_calibration(entries, "gated")},
-                      std::nullopt};
+                      std::nullopt,
+                      read_atoms(entries)};
     if (entries.has("paper.knots")) {
         contents.paper = {read_paper(entries), read_calibration(entries, "paper")};
     }

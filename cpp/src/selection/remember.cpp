@@ -36,8 +36,8 @@ Grid<std::uint8_t> strongest_boundaries(const Cues& cues) {
 Grid<std::uint8_t> colors(const Cues& cues) {
     constexpr int stride = Appearance::layers[Appearance::color].stride;
     Grid<std::uint8_t> map = blank_map(cues, Appearance::color);
-    const auto middle = [](int cell, int side, int length) {
-        return std::min(cell * stride + stride / 2 - side, length - 1);
+    const auto middle = [&](int cell, int side, int length) {
+        return std::min(cell * stride + stride / 2 - side, length - 1) / cues.stride;
     };
     for (int y = 0; y < map.height(); ++y) {
         for (int channel = 0; channel < 3; ++channel) {

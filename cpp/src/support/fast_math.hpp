@@ -41,5 +41,9 @@ inline std::uint8_t absolute_difference(std::uint8_t a, std::uint8_t b) {
 }
 
 inline int cells_covering(int length, int stride) { return (length + stride - 1) / stride; }
+/// The pixel at or just past the middle of such a cell.
+inline int middle_of(int cell, int stride, int length) {
+    return std::min(cell * stride + stride / 2, length - 1);
+}
 
 }  // namespace leffort

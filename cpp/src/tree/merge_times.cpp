@@ -4,10 +4,8 @@
 
 namespace leffort {
 
-MergeTimes::MergeTimes(const Hierarchy& hierarchy)
-    : parents_(hierarchy.atom_count() + 1),
-      levels_{0},
-      never_(static_cast<std::int32_t>(hierarchy.merges().size())) {
+MergeTimes::MergeTimes(int atom_count, const std::vector<Merge>& merges)
+    : parents_(atom_count + 1), levels_{0}, never_(static_cast<std::int32_t>(merges.size())) {
     steps_.assign(parents_.size(), never_);
     std::vector<std::int32_t> sizes(parents_.size(), 1);
     const auto root = [&](std::int32_t atom) {
@@ -15,7 +13,7 @@ MergeTimes::MergeTimes(const Hierarchy& hierarchy)
         return atom;
     };
     for (std::int32_t step = 0; step < never_; ++step) {
-        const Merge& merge = hierarchy.merges()[step];
+        const Merge& merge = merges[step];
         std::int32_t large = root(merge.first_atom), small = root(merge.second_atom);
         if (sizes[large] < sizes[small]) std::swap(large, small);
         sizes[large] += sizes[small];

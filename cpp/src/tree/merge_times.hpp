@@ -10,7 +10,9 @@ namespace leffort {
 /// Tells when two atoms come into one region, in logarithmic time.
 class MergeTimes {
 public:
-    explicit MergeTimes(const Hierarchy& hierarchy);
+    MergeTimes(int atom_count, const std::vector<Merge>& merges);
+    explicit MergeTimes(const Hierarchy& hierarchy)
+        : MergeTimes(hierarchy.atom_count(), hierarchy.merges()) {}
 
     /// The index of that merge; -1 for one atom, and the number of merges if there is none.
     [[nodiscard]] std::int32_t step(std::int32_t a, std::int32_t b) const;

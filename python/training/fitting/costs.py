@@ -1,4 +1,4 @@
-"""Fits a mirror of `GatedEffort::cost` on the pairs that its own merging meets."""
+"""Fits a mirror of `GatedCost` on the pairs that its own merging meets."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ ROUNDS, STEPS, BATCH, RATE, DECAY = 3, 1000, 2048, 1e-2, 0.1
 
 
 class GatedCost(nn.Module):
-    """From rows of `GatedEffort::Evidence` to costs."""
+    """From rows of `GatedCost::Evidence` to costs."""
 
     def __init__(self, without: Collection[str] = ()) -> None:
         super().__init__()
