@@ -165,6 +165,20 @@ def test_a_stored_model_of_every_boundary_feature_keeps_its_meaning(large_photo)
     )
 
 
+@pytest.mark.parametrize("feature", range(4))
+def test_a_steep_model_of_any_one_feature_says_what_it_did_in_0_1_0(large_photo, feature):
+    former = np.loadtxt(Path(__file__).parent / "data" / "features-0.1.0.csv", delimiter=",")
+    crops = [large_photo[y : y + 240, x : x + 320] for y in (0, 90, 180) for x in (0, 160, 320)]
+    name, values = (
+        DifficultyFeatures("boundary").get_feature_names_out()[feature],
+        former[:, feature],
+    )
+    weight = 2 / np.ptp(values)  # Its estimates run from 0.18 to 0.89.
+    model = Model({name: weight}, 0.2 - weight * values.min(), {name: (0, 1)})
+    now = [leffort.estimate_difficulty(crop, model).expected_f for crop in crops]
+    assert np.abs(now - model.expected_f(values[:, None])).mean() < 0.02
+
+
 def test_a_version_1_model_opens_and_a_newer_one_is_refused(tmp_path):
     text = """{"format": "leffort-difficulty", "version": 1, "intercept": 1,
                "features": {"Cf": {"weight": 2, "range": [0, 1]}}}"""

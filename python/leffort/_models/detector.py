@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -23,19 +24,14 @@ _SLOW_FILE_BYTES = 16 << 20
 _OUTPUTS = ["boundary", "support", "embedding"]
 
 
-class Network:
-    """A loaded model file: a `Detector`, and the `model` that was fitted with it."""
+class Session:
+    """A loaded ONNX file, as a `Detector` of the boundary and the support."""
 
     def __init__(self, path: Path, threads: int) -> None:
         self._path, self._threads = path, threads
         self._is_slow = path.stat().st_size > _SLOW_FILE_BYTES
         self._session = _open_session(path, threads)
-        try:
-            self.model = _core.Model(self._session.get_modelmeta().custom_metadata_map)
-        except ValueError as error:
-            self._session = None
-            raise ValueError(f"{path}: {error}") from None
-        self._outputs = _OUTPUTS[: 3 if self.model.has_embedding else 1]
+        self._outputs = _OUTPUTS[:2]
 
     def __call__(self, tile: NDArray[np.uint8]) -> Sequence[NDArray[np.float32]]:
         try:
@@ -77,8 +73,21 @@ class Network:
                 options.terminate = True
 
 
+class Network(Session):
+    """A loaded model file: a `Detector`, and the `model` that was fitted with it."""
+
+    def __init__(self, path: Path, threads: int) -> None:
+        super().__init__(path, threads)
+        try:
+            self.model = _core.Model(self._session.get_modelmeta().custom_metadata_map)
+        except ValueError as error:
+            self._session = None
+            raise ValueError(f"{path}: {error}") from None
+        self._outputs = _OUTPUTS[: 3 if self.model.has_embedding else 1]
+
+
 _loading = threading.RLock()
-_alive: WeakSet[Network] = WeakSet()
+_alive: WeakSet[Session] = WeakSet()
 _latest: dict[tuple[PathLike, int], tuple[object, Network]] = {}
 
 
@@ -93,6 +102,14 @@ def detector_for(preset: PathLike, threads: int) -> Network:
                 _latest[key] = state, Network(path, threads)
                 _alive.add(_latest[key][1])
     return _latest[key][1]
+
+
+@cache
+def bare_detector(path: Path, threads: int) -> Session:
+    """Of a packaged network that merges nothing, and so has no model."""
+    with _loading:
+        _alive.add(session := Session(path, threads))
+    return session
 
 
 def _state(path: Path) -> object:

@@ -12,12 +12,12 @@ from leffort._input.pixels import ImageLike, read_picture
 from leffort._models.detector import detector_for
 from leffort._support.arguments import thread_count
 from leffort._support.files import PathLike
-from leffort.difficulty.boundary_features import local_doubt
 from leffort.difficulty.features import measure
 from leffort.difficulty.model import Model, load_model
 from leffort.difficulty.photo import exposed_photo
 
 FAIR_FROM, HARD_FROM = 1.285, 1.46  # The gaps between the paper's examples.
+DOUBT_RADIUS = 6  # In cells of the support.
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,8 @@ def difficulty_map(
 ) -> NDArray[np.float32]:
     """Return, for each pixel, how doubtful the boundaries around it are, from 0 to 1."""
     picture = read_picture(image, bgr=bgr).within()
-    doubt = local_doubt(detector_for("fast", thread_count(threads))(exposed_photo(picture)))
+    support = detector_for("fast", thread_count(threads))(exposed_photo(picture))[1]
+    # Highest where a boundary is as likely as not.
+    doubt = _core.blurred_map(4 * support * (1 - support), DOUBT_RADIUS)
     local = _core.resized_map(doubt, *picture.shape[::-1])
     return local.clip(0, 1, out=local)

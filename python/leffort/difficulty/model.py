@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from leffort._models.presets import DATA
 from leffort._support.files import PathLike, write_whole
-from leffort.difficulty.features import FAMILIES
+from leffort.difficulty.features import KNOWN_FAMILIES
 
 FORMAT, VERSION = "leffort-difficulty", 1
 LOWEST_F, HIGHEST_F = 0.05, 0.99
@@ -89,7 +89,7 @@ def _parse(content: Any) -> Model:
     for name, feature in content["features"].items():
         low, high = map(float, feature["range"])
         weights[name], ranges[name] = float(feature["weight"]), (low, high)
-    if not weights or not any(weights.keys() <= set(names) for names in FAMILIES.values()):
+    if not weights or not any(weights.keys() <= set(names) for names in KNOWN_FAMILIES):
         raise ValueError("its features are unknown or of mixed families")
     if not math.isfinite(
         content["intercept"] + sum(weights.values()) + np.sum(list(ranges.values()))

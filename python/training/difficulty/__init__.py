@@ -1,0 +1,1 @@
+"""Fits the default difficulty model: `python -m training.difficulty --help`."""
