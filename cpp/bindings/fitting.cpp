@@ -141,7 +141,7 @@ void bind_fitting(py::module_& module) {
                                       model.contents().paper_constants(), Workers(),
                                       {std::clamp(precision_bits, 0, 16), {}});
             },
-            py::arg("model"), py::arg("precision_bits") = Sweep().precision_bits);
+            py::arg("model"), py::arg("precision_bits") = PaperEffort::precision_bits);
 }
 
 }  // namespace leffort::bindings

@@ -71,9 +71,9 @@ private:
             atoms = masked(atoms, mask.view());
             separate_pieces(atoms);
         }
-        return by_paper_
-                   ? grow_hierarchy(cues_, std::move(atoms), fitted_.paper_constants(), workers_)
-                   : grow_hierarchy(cues_, std::move(atoms), fitted_.gated, workers_);
+        return by_paper_ ? grow_hierarchy(cues_, std::move(atoms), fitted_.paper_constants(),
+                                          workers_, {PaperEffort::precision_bits})
+                         : grow_hierarchy(cues_, std::move(atoms), fitted_.gated, workers_);
     }
 
     [[nodiscard]] Hierarchy refined(const Hierarchy& objects) const {

@@ -58,7 +58,7 @@ LEFFORT_CLONES void convert_chunk(const std::uint8_t* rgb, int count, const floa
     }
 }
 
-using Color = std::array<std::uint8_t, 3>;
+using Color = std::array<std::uint8_t, 4>;  // The fourth byte makes it move as one number.
 
 struct Cluster {
     Color* first;
@@ -101,11 +101,16 @@ struct Cluster {
                     variance();
             }
         }
-        return std::partition(first, last, [&](const Color& color) {
+        // With no branch on a colour's side, which is unpredictable.
+        Color* middle = first;
+        for (Color* color = first; color != last; ++color) {
             float along = 0;
-            for (int i = 0; i < 3; ++i) along += (static_cast<float>(color[i]) - mean[i]) * axis[i];
-            return along < 0;
-        });
+            for (int i = 0; i < 3; ++i)
+                along += (static_cast<float>((*color)[i]) - mean[i]) * axis[i];
+            std::swap(*color, *middle);
+            middle += along < 0;
+        }
+        return middle;
     }
 };
 

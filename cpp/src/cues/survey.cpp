@@ -105,16 +105,23 @@ void Survey<Sample>::gather(BasicRgbView<Sample> image, MaskView mask, int step)
                 left = *above = -1;
                 continue;
             }
-            Patch patch{{}, left, *above};
-            for (int place = 0; place < 9; ++place) {
-                const int u = x + (place % 3 - 1) * spacing, v = y + (place / 3 - 1) * spacing;
-                const Sample* pixel = inside(u, v) ? image.at(u, v) : image.at(x, y);
-                for (int channel = 0; channel < 3; ++channel) {
-                    patch.channels[channel][place] = pixel[channel * image.channel_stride];
+            Patch& patch = patches_.emplace_back(Patch{{}, left, *above});
+            const auto read = [&](auto&& is_inside) {
+                for (int place = 0; place < 9; ++place) {
+                    const int u = x + (place % 3 - 1) * spacing, v = y + (place / 3 - 1) * spacing;
+                    const Sample* pixel = is_inside(u, v) ? image.at(u, v) : image.at(x, y);
+                    for (int channel = 0; channel < 3; ++channel) {
+                        patch.channels[channel][place] = pixel[channel * image.channel_stride];
+                    }
                 }
+            };
+            if (mask.data == nullptr && inside(x - spacing, y - spacing) &&
+                inside(x + spacing, y + spacing)) {
+                read([](int, int) { return true; });
+            } else {
+                read(inside);
             }
-            left = *above = static_cast<std::int32_t>(patches_.size());
-            patches_.push_back(patch);
+            left = *above = static_cast<std::int32_t>(patches_.size()) - 1;
         }
     }
 }

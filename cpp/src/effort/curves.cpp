@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/huge_pages.hpp"
+
 namespace leffort {
 namespace {
 
@@ -26,7 +28,7 @@ float scan(const Step* first, const Step* last) {
 
 CurveStore::CurveStore(int image_width, std::size_t expected_curves)
     : corners_per_row_(image_width + 1) {
-    curves_.reserve(expected_curves);
+    reserve_in_huge_pages(curves_, expected_curves);
 }
 
 CurveStore::Handle CurveStore::add(const Chain& chain) {

@@ -1,9 +1,11 @@
 #include "effort/histograms.hpp"
 
+#include "support/huge_pages.hpp"
+
 namespace leffort {
 
 WordHistograms::WordHistograms(std::size_t expected_slots) {
-    counts_.reserve(expected_slots + 1);
+    reserve_in_huge_pages(counts_, expected_slots + 1);
     counts_.emplace_back().fill(1);
     for (int n = 1; n < tabulated; ++n) {
         n_log_n_[n] = static_cast<float>(n) * fast_log(static_cast<float>(n));

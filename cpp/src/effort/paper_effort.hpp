@@ -7,6 +7,8 @@ namespace leffort {
 /// The paper's merging unit cost: two entropies and regularity over the tracing load.
 class PaperEffort : public SharedEffort {
 public:
+    static constexpr int precision_bits = 5;  ///< Fewer cost quality, and more only cost time.
+
     /// With all of these at 0 the cost is the mean boundary strength.
     struct Weights {
         float color_entropy;

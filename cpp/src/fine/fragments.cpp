@@ -102,8 +102,9 @@ std::vector<Merge> Fragments::merge(const GatedCost::Weights& weights,
 
 Growth grow_fragments(const Canvas& canvas, const BoundaryCues& detected,
                       const FineWeights& weights, const Workers& workers) {
-    const Guide guide{
-        strengths_for(canvas.photo, detected.boundary.view()), {}, detected.support.view()};
+    const Guide guide{strengths_for(canvas.photo, detected.boundary.view()),
+                      {},
+                      as_bytes(detected.support.view())};
     Growth growth(canvas, guide, weights, false, workers);
     growth.merge_details(weights.fragment_level);
     return growth;

@@ -26,11 +26,14 @@ LEFFORT_CLONES void cast_votes(const std::int32_t* above, const std::int32_t* mi
 
 }  // namespace
 
+Grid<std::uint8_t> as_bytes(GridView<float> map) {
+    Grid<std::uint8_t> bytes(map.width, map.height);
+    for (int y = 0; y < map.height; ++y) to_bytes(map.row(y), map.width, bytes.row(y));
+    return bytes;
+}
+
 Enlarged<std::uint8_t> strengths_for(RgbView photo, GridView<float> boundary) {
-    Grid<std::uint8_t> bytes(boundary.width, boundary.height);
-    for (int y = 0; y < boundary.height; ++y)
-        to_bytes(boundary.row(y), boundary.width, bytes.row(y));
-    return {std::move(bytes), photo.width, photo.height};
+    return {as_bytes(boundary), photo.width, photo.height};
 }
 
 Enlarged<Vote> votes_for(RgbView photo, const Labels& objects) {

@@ -38,6 +38,7 @@ public:
         return grid_.row(cell_of(y, height_, grid_.height()));
     }
     [[nodiscard]] int column(int x) const { return columns_[x]; }
+    [[nodiscard]] const int* columns() const { return columns_.data(); }
 
 private:
     Grid<Value> grid_;
@@ -55,9 +56,11 @@ struct Vote {
 struct Guide {
     Enlarged<std::uint8_t> strength;  ///< Of a boundary, from 0 to 255.
     Enlarged<Vote> votes;             ///< Empty if objects do not matter.
-    GridView<float> support{};        ///< Set only if it is the network's for this very photo.
+    Grid<std::uint8_t> support{};     ///< Set only if it is the network's for this very photo.
 };
 
+/// From 0..1 to 0..255.
+[[nodiscard]] Grid<std::uint8_t> as_bytes(GridView<float> map);
 /// `boundary` runs from 0 to 1.
 [[nodiscard]] Enlarged<std::uint8_t> strengths_for(RgbView photo, GridView<float> boundary);
 [[nodiscard]] Enlarged<Vote> votes_for(RgbView photo, const Labels& objects);

@@ -1,7 +1,9 @@
 #include "fine/seams.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "leffort/segment.hpp"
 #include "support/runs.hpp"
 #include "support/union_find.hpp"
 
@@ -20,8 +22,8 @@ struct Touch {
 class TouchFinder {
 public:
     struct Touches {
-        const Touch* first;
-        const Touch* last;
+        Touch* first;
+        Touch* last;
 
         [[nodiscard]] const Touch* begin() const { return first; }
         [[nodiscard]] const Touch* end() const { return last; }
@@ -72,35 +74,92 @@ private:
     Grid<Touch> room_;
 };
 
-/// Finds the border between two atoms, or adds it, mostly without searching the graph.
-class RecentBorders {
+/// The guide's and the photo's rows beside a line of touches.
+struct Surroundings {
+    const Enlarged<std::uint8_t>& map;
+    const std::uint8_t* strengths;
+    const std::uint8_t* beyond;  ///< The strengths across the cracks,
+    int back;                    ///< which lie so many columns to the left.
+    const std::uint8_t* slopes;
+    const std::uint8_t* support;
+};
+
+/// Sums the touches of each pair of atoms, and hands them to the graph in batches.
+///
+/// Whether a touch starts a border is unpredictable, so a table of recent pairs settles it with no
+/// branch. A pair that the table has lost starts a second tally, which the graph then adds in.
+class SeamCounter {
 public:
-    RecentBorders(int width, std::size_t atom_count) : was_forgotten_(atom_count) {
-        std::size_t size = 1024;
-        while (size < std::size_t{8} * std::min(width, 1 << 16)) size *= 2;
-        entries_.resize(size);
+    SeamCounter(PatchGraph& graph, int width)
+        : graph_(graph), known_(graph.regions.size()), tallies_(2048 + std::size_t{2} * width) {
+        while (std::size_t{1} << (64 - shift_) < std::size_t{16} * std::min(width, 1 << 14))
+            --shift_;
+        recent_.resize(std::size_t{1} << (64 - shift_));
     }
 
-    std::int32_t find(std::int32_t a, std::int32_t b, PatchGraph& graph) {
-        const std::uint64_t pair =
-            std::uint64_t(std::min(a, b)) << 32U | std::uint64_t(std::max(a, b));
-        Entry& entry = entries_[pair * 0x9e3779b97f4a7c15U >> 40U & (entries_.size() - 1)];
-        if (entry.pair != pair) {
-            const bool may_exist = was_forgotten_[std::max(a, b)] != 0;
-            const std::int32_t known = may_exist ? graph.border_between(a, b) : PatchGraph::none;
-            was_forgotten_[static_cast<std::uint32_t>(entry.pair)] = 1;
-            entry = {pair, known == PatchGraph::none ? graph.add_border(a, b, {}) : known};
+    void add(TouchFinder::Touches touches, Surroundings near) {
+        if (count_ + static_cast<std::size_t>(touches.last - touches.first) > tallies_.size())
+            flush();
+        Tally* const tallies = tallies_.data();
+        std::uint32_t *const recent = recent_.data(), count = count_;
+        const unsigned shift = shift_;
+        const int* const columns = near.map.columns();
+        for (const auto [first, second, x, cracks] : touches) {
+            const std::uint64_t pair = std::uint64_t(std::min(first, second)) << 32U |
+                                       std::uint64_t(std::max(first, second));
+            std::uint32_t& place = recent[pair * 0x9e3779b97f4a7c15U >> shift];
+            const std::uint32_t is_new = tallies[place].pair != pair;
+            Tally& tally = tallies[place ^= (place ^ count) & -is_new];
+            count += is_new;
+            const std::uint64_t strength =
+                std::max(near.strengths[columns[x]], near.beyond[columns[x - near.back]]);
+            const std::uint64_t support = near.support[x >> 1];
+            tally.pair = pair;
+            tally.length_and_strength += cracks * (1 + (strength << 32U));
+            tally.slope_and_support += cracks * (near.slopes[x] + (support << 32U));
         }
-        return entry.border;
+        count_ = count;
+    }
+
+    void flush() {
+        const auto low = [](std::uint64_t two) { return static_cast<std::uint32_t>(two); };
+        const auto high = [](std::uint64_t two) { return static_cast<std::uint32_t>(two >> 32U); };
+        for (std::uint32_t index = 0; index < count_; ++index) {
+            const auto [pair, lengths, slopes] = std::exchange(tallies_[index], {});
+            const auto a = static_cast<std::int32_t>(high(pair)),
+                       b = static_cast<std::int32_t>(low(pair));
+            const Seam seam{
+                static_cast<float>(low(lengths)), static_cast<float>(high(lengths)) / 255,
+                static_cast<float>(low(slopes)), static_cast<float>(high(slopes)) / 255};
+            graph_.regions[a].data.perimeter += seam.length;
+            graph_.regions[b].data.perimeter += seam.length;
+            const std::uint64_t bit = std::uint64_t{1} << a % 64U;
+            const std::int32_t border =
+                (known_[b] & bit) != 0 ? graph_.border_between(a, b) : PatchGraph::none;
+            known_[b] |= bit;
+            if (border == PatchGraph::none) {
+                graph_.add_border(a, b, seam);
+            } else {
+                graph_.borders[border].data += seam;
+            }
+        }
+        count_ = 0;
     }
 
 private:
-    struct Entry {
-        std::uint64_t pair = 0;
-        std::int32_t border = 0;
+    /// Each number holds two of 32 bits, the first named in its low half.
+    struct Tally {
+        std::uint64_t pair;  ///< The later atom and the earlier.
+        std::uint64_t length_and_strength;
+        std::uint64_t slope_and_support;
     };
-    std::vector<Entry> entries_;
-    std::vector<std::uint8_t> was_forgotten_;  ///< Whether one was, by the later of its two atoms.
+
+    PatchGraph& graph_;
+    std::vector<std::uint64_t> known_;   ///< By atom, a hashed set of its earlier neighbours.
+    std::vector<Tally> tallies_;         ///< Zero from `count_` on.
+    std::vector<std::uint32_t> recent_;  ///< Places in `tallies_`, by the hash of the pair.
+    std::uint32_t count_ = 0;
+    unsigned shift_ = 54;
 };
 
 /// For each atom, whether it is transparent; empty if nothing is.
@@ -123,38 +182,31 @@ JoinedBasins join_basins(const Basins& basins, const Guide& guide, MaskView opaq
         graph.regions[label].data = basins.patches[label];
     }
     const std::vector<bool> is_clear = clear_atoms(basins.atoms, opaque);
-    RecentBorders recent(basins.atoms.width, basins.patches.size());
+    const auto leave_out_outline = [&](TouchFinder::Touches touches) {
+        if (is_clear.empty()) return touches;
+        touches.last = std::remove_if(touches.first, touches.last, [&](const Touch& touch) {
+            const bool crosses = is_clear[touch.first] != is_clear[touch.second];
+            if (crosses) joined.outline.push_back({touch.first, touch.second});
+            return crosses;
+        });
+        return touches;
+    };
+    const std::vector<std::uint8_t> no_support(basins.atoms.width / 2 + 1);
+    static_assert(BoundaryCues::support_stride == 2);
+    SeamCounter counter(graph, basins.atoms.width);
     TouchFinder finder(basins.atoms);
     for (int y = 0; y < basins.atoms.height; ++y) {
         if (y % 64 == 0) workers.poll();
         const std::uint8_t *strengths = guide.strength.row(y), *slopes = basins.slopes.row(y);
-        const float* support = guide.support.data == nullptr ? nullptr : guide.support.row(y / 2);
-        // The pixel across the cracks is in the row `beyond`, `back` columns to the left.
-        const auto add = [&](TouchFinder::Touches touches, const std::uint8_t* beyond, int back) {
-            for (const auto [first, second, x, cracks] : touches) {
-                if (opaque.data != nullptr && is_clear[first] != is_clear[second]) {
-                    joined.outline.push_back({first, second});
-                    continue;
-                }
-                const std::uint8_t strength = std::max(strengths[guide.strength.column(x)],
-                                                       beyond[guide.strength.column(x - back)]);
-                Seam& seam = graph.borders[recent.find(first, second, graph)].data;
-                const auto length = static_cast<float>(cracks);
-                seam.length += length;
-                seam.strength += length * static_cast<float>(strength);
-                seam.slope += length * static_cast<float>(slopes[x]);
-                if (support != nullptr) seam.support += length * support[x / 2];
-            }
-        };
-        add(finder.above(y), guide.strength.row(std::max(y - 1, 0)), 0);
-        add(finder.beside(y), strengths, 1);
+        const std::uint8_t* support =
+            guide.support.empty() ? no_support.data() : guide.support.row(y / 2);
+        counter.add(leave_out_outline(finder.above(y)),
+                    {guide.strength, strengths, guide.strength.row(std::max(y - 1, 0)), 0, slopes,
+                     support});
+        counter.add(leave_out_outline(finder.beside(y)),
+                    {guide.strength, strengths, strengths, 1, slopes, support});
     }
-    for (auto& border : graph.borders) {
-        border.data.strength /= 255;
-        for (const std::int32_t region : border.regions) {
-            graph.regions[region].data.perimeter += border.data.length;
-        }
-    }
+    counter.flush();
     return joined;
 }
 

@@ -70,4 +70,18 @@ private:
     std::vector<Step> steps_;
 };
 
+/// The inner chains of an image in which every pixel has its own label, in the tracer's order.
+template <class Visit>
+void for_each_crack(LabelView labels, const Workers& workers, Visit&& visit) {
+    static constexpr Step east = 0, south = 1;
+    for (int y = 0; y < labels.height; ++y) {
+        if (y % 64 == 0) workers.poll();
+        const std::int32_t *row = labels.row(y), *above = labels.row(std::max(y - 1, 0));
+        for (int x = 0; x < labels.width; ++x) {
+            if (y > 0) visit(Chain{{x, y}, {x + 1, y}, above[x], row[x], &east, 1});
+            if (x > 0) visit(Chain{{x, y}, {x, y + 1}, row[x], row[x - 1], &south, 1});
+        }
+    }
+}
+
 }  // namespace leffort

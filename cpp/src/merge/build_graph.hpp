@@ -24,6 +24,12 @@ template <class Effort>
     workers.both(
         [&](const Workers& own) {
             const Labels labels = paint(atoms);
+            if (static_cast<std::size_t>(atoms.label_count) == labels.size()) {
+                for_each_crack(labels.view(), own, [&](const Chain& crack) {
+                    graph.add_border(crack.left, crack.right, effort.measure(crack));
+                });
+                return;
+            }
             ChainTracer(labels.view(), own).for_each([&](const Chain& chain) {
                 if (chain.left == 0 || chain.right == 0) return;
                 const typename Effort::Border measured = effort.measure(chain);

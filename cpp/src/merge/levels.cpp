@@ -59,10 +59,13 @@ void assign_costs(std::vector<Merge>& merges, const Calibration& calibration) {
 }
 
 void assign_levels(std::vector<Merge>& merges, const Calibration& calibration) {
-    float level = 0;
+    float level = 0, cost = -1;
     for (Merge& merge : merges) {
-        const float score = fast_log(merge.cost + 1e-9F);
-        merge.level = level = std::max(level, rounded_up(level_of(score, calibration)));
+        if (merge.cost != cost) {
+            cost = merge.cost;
+            level = std::max(level, rounded_up(level_of(fast_log(cost + 1e-9F), calibration)));
+        }
+        merge.level = level;
     }
 }
 
