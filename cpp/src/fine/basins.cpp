@@ -76,6 +76,13 @@ struct Tracer {
     int last_row_count = 0;
 };
 
+LEFFORT_CLONES int count_bottoms(Drainage::Row row, int width) {
+    int count = 0;
+    for (int x = 0; x < width; ++x)
+        count += (row.outlets[x] == Drainage::stays) & (row.zones[x] != 0);
+    return count;
+}
+
 LEFFORT_CLONES void mark_row(Drainage::Row row, int width, Byte* __restrict is_end,
                              Byte* __restrict is_mouth, std::uint16_t* __restrict looks) {
     const Byte* outlets = row.outlets;
@@ -235,9 +242,11 @@ std::optional<Band> trace_band(const Canvas& canvas, const Guide& guide, const G
     Grid<Stretch> room((is_thumbnail ? pixels : std::max(band_pixels, pixels)) + 1, 1);
     Stretch* const stretches = room.data();
     stretches[0] = {};
-    std::int32_t count = 1;
+    std::int32_t count = 1, bottoms = 1;
     for (int y = first; y < last; ++y) {
         const Drainage::Row row = drainage.next();
+        bottoms += count_bottoms(row, width);
+        if (static_cast<float>(bottoms) > most_basins) return std::nullopt;
         std::copy_n(row.slope, width, slopes.row(y));
         mark_row(row, width, tracer.is_end.data(), tracer.is_mouth.data(), tracer.looks[0].data());
         tracer.last_row_count = trace_row(row, y * width, stretches, count, tracer);
@@ -250,28 +259,27 @@ std::optional<Band> trace_band(const Canvas& canvas, const Guide& guide, const G
         count += tracer.last_row_count;
         std::swap(tracer.above, tracer.current);
     }
-    std::int32_t bottoms = 0;
-    for (std::int32_t index = 0; index < count; ++index)
-        bottoms += stretches[index].outlet == index;
-    if (static_cast<float>(bottoms - static_cast<std::int32_t>(band.spills.size())) > most_basins)
-        return std::nullopt;
-    band.patches.resize(bottoms);
+    band.patches.resize(bottoms + band.spills.size());
     follow_outlets(stretches, count);
     gather(stretches, count, first * width, width, band);
     count_votes(guide.votes, first, width, band);
     return band;
 }
 
-/// Noise and halftones would make a basin of every few pixels, so such a band gets fewer walls and
-/// dams, and then none. That bounds the time and the memory.
+/// Noise and halftones would make a basin of every few pixels, so such a band gets fewer faint
+/// ridges, walls and dams, and then only strong ridges. That bounds the time and the memory.
 Band trace_affordably(const Canvas& canvas, const Guide& guide, Grain grain, int first, int last,
                       Grid<Byte>& slopes) {
+    constexpr float basins_for_any = 8192;
     const float most =
-        static_cast<float>(canvas.photo.width * (last - first)) / grain.least_area + 1;
-    for (int attempt = 0; attempt < 2; ++attempt) {
+        std::max(static_cast<float>(canvas.photo.width * (last - first)) / grain.least_area,
+                 basins_for_any) +
+        1;
+    for (const float next_floor : {0.2F, 0.4F}) {
         if (auto band = trace_band(canvas, guide, grain, first, last, most, slopes))
             return std::move(*band);
-        grain = grain.coarsened(2);
+        if (grain.ridge == 0 || grain.ridge_floor > 0) grain = grain.coarsened(2);
+        grain.ridge_floor = next_floor;
     }
     grain = grain.coarsened(0);
     grain.dam_boundary = 0;

@@ -10,7 +10,8 @@ namespace {
 constexpr int strips = 8;
 constexpr int strip_rows = 6;
 
-float basins_per_pixel(const Grain& grain, const Canvas& canvas, const Guide& guide) {
+float basins_per_pixel(Grain grain, const Canvas& canvas, const Guide& guide) {
+    grain.ridge = 0;  // A caller's map is no substitute for the photo's own detail.
     const int width = canvas.photo.width;
     std::int64_t bottoms = 0;
     for (int strip = 0; strip < strips; ++strip) {

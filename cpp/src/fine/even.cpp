@@ -45,6 +45,7 @@ FineWeights weights_for(std::int64_t pixels, float mean_area, float compactness)
         fine_weights(std::min(pixels, static_cast<std::int64_t>(usual_count * mean_area)));
     weights.grain = weights.grain.coarsened(std::min(1.0F, mean_area / usual_area));
     weights.grain.cell = std::clamp(std::sqrt(mean_area) / 2, 2.0F, weights.grain.cell);
+    weights.grain.least_area = std::min(weights.grain.least_area, std::max(mean_area / 16, 1.0F));
     weights.detail.flat = 0.02F;
     weights.detail.neck = 1000 * compactness;
     weights.detail.neck_limit = std::numeric_limits<float>::max();

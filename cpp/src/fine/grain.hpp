@@ -15,6 +15,7 @@ struct Grain {
     float dam_texture;   ///< plus this share of the texture round it,
     float dam_boundary;  ///< less this share of the total where a boundary is certain.
     float ridge;         ///< The height of a certain boundary, on a map of the photo's own size.
+    float ridge_floor;   ///< A boundary is a ridge as far as it exceeds this strength.
     float sideways;      ///< The preference for draining along the row, which saves time.
     float steepest;      ///< The most that steepness counts for, against likeness of colour.
     float cell;          ///< Flat areas fall into squares of this side.

@@ -15,7 +15,7 @@ void for_each_constant(FineWeights& weights, const ConstantVisitor& visit) {
     visit("sideways", weights.grain.sideways, {0.994F, 4.0F, 8.0F});
     visit("steepest", weights.grain.steepest, {1.52F, 4.06F, 10.0F});
     visit("cell", weights.grain.cell, {16.0F, 32.0F, 16.0F});
-    visit("least_area", weights.grain.least_area, {1.0F, 26.0F, 1.0F});
+    visit("least_area", weights.grain.least_area, {4.0F, 26.0F, 26.0F});
     visit("budget", weights.grain.budget, {1.0F, 1.0F, 0.0F});
     visit("warmth", weights.detail.warmth, {46.9F, 20.0F, 46.9F});
     visit("greenness", weights.detail.greenness, {92.6F, 45.7F, 92.6F});
