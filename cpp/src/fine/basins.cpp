@@ -326,10 +326,17 @@ void append(const std::vector<Run>& runs, const std::int32_t* numbers, RunImage&
 
 }  // namespace
 
+int band_rows(int width, int height) {
+    const int most = std::min(std::max(64, band_pixels / width), std::max(128, (height + 1) / 2));
+    const int count = cells_covering(height, most);
+    // An even number of equal bands shares best between two threads.
+    return count == 1 ? most : cells_covering(height, count + count % 2);
+}
+
 Basins find_basins(const Canvas& canvas, const Guide& guide, const Grain& grain,
                    const Workers& workers) {
     const int width = canvas.photo.width, height = canvas.photo.height;
-    const int rows = std::min(std::max(64, band_pixels / width), std::max(128, (height + 1) / 2));
+    const int rows = band_rows(width, height);
     Basins basins{{width, height, 0, {}}, {}, {width, height}};
     std::vector<Band> bands(cells_covering(height, rows));
     workers.for_each(static_cast<int>(bands.size()), [&](int index) {

@@ -13,6 +13,9 @@ struct Basins {
     Grid<std::uint8_t> slopes;
 };
 
+/// The rows that one thread takes at a time.
+[[nodiscard]] int band_rows(int width, int height);
+
 /// Follows the drainage in bands of rows, in time and memory linear in the pixels.
 [[nodiscard]] Basins find_basins(const Canvas& canvas, const Guide& guide, const Grain& grain,
                                  const Workers& workers);

@@ -102,7 +102,7 @@ LEFFORT_CLONES void raise_terrain(std::array<const Word*, 7> spread, const Word*
     const Word ridge_floor = to_word(255 * grain.ridge_floor);
     const Word dam_floor = to_word(16 * grain.dam_floor), dam_share = to_word(16 * grain.dam_share);
     const Word dam_texture = to_word(4096 * grain.dam_texture);
-    const Word dam_boundary = std::min<Word>(to_word(256 * grain.dam_boundary), 256);
+    const Word dam_boundary = to_word(16 * grain.dam_boundary);
     for (int x = 0; x < width; ++x) {
         const Word texture = triangle([&](int tap) { return spread[tap + 3][x]; });  // In 256ths.
         const Word wall = excess(sharp[x], wall_floor + scaled(texture, wall_share));
@@ -111,7 +111,8 @@ LEFFORT_CLONES void raise_terrain(std::array<const Word*, 7> spread, const Word*
             std::min<Word>(texture, 1024) + (texture >> 3U) + 4 * std::min(wall, highest_wall) +
             ridge * excess(strengths[x], ridge_floor) + cones[x] + row_cone);
         const Word tolerance = dam_floor + dam_share * slopes[x] + scaled(texture, dam_texture);
-        const Word lowered = tolerance - scaled(tolerance, dam_boundary * strengths[x]);
+        const Word lost = 16 * std::min<Word>(dam_boundary * strengths[x], 16 * 255);
+        const Word lowered = tolerance - scaled(tolerance, lost);
         tolerances[x] = static_cast<Byte>(std::min<Word>(lowered >> 4U, impassable - 1));
     }
 }

@@ -37,11 +37,9 @@ Labels sample_fragments(const RunImage& atoms, const std::vector<std::int32_t>& 
     constexpr int stride = Looks::sparse_stride;
     Labels cells(cells_covering(atoms.width, stride), cells_covering(atoms.height, stride));
     std::vector<std::int32_t> starts(cells.width() + 1);
-    auto run = atoms.runs.begin();
     for (int y = 0; y < cells.height(); ++y) {
         const std::uint32_t start = middle_of(y, stride, atoms.height) * atoms.width;
-        run = std::partition_point(run, atoms.runs.end(),
-                                   [&](const Run& one) { return one.end <= start; });
+        const Run* run = run_at(atoms.runs, start);
         // Each run marks the first cell whose middle is not before it; the last mark holds.
         std::fill(starts.begin(), starts.end(), -1);
         for (std::uint32_t x = 0; x < static_cast<std::uint32_t>(atoms.width); ++run) {

@@ -13,7 +13,7 @@ struct Grain {
     float dam_floor;     ///< No pixel drains across a larger step than this,
     float dam_share;     ///< plus this share of its own slope,
     float dam_texture;   ///< plus this share of the texture round it,
-    float dam_boundary;  ///< less this share of the total where a boundary is certain.
+    float dam_boundary;  ///< less this share of the total, times the boundary's strength.
     float ridge;         ///< The height of a certain boundary, on a map of the photo's own size.
     float ridge_floor;   ///< A boundary is a ridge as far as it exceeds this strength.
     float sideways;      ///< The preference for draining along the row, which saves time.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "leffort/segment.hpp"
+#include "support/fast_math.hpp"
 #include "support/runs.hpp"
 #include "support/union_find.hpp"
 
@@ -22,17 +23,17 @@ struct Touch {
 class TouchFinder {
 public:
     struct Touches {
-        Touch* first;
-        Touch* last;
+        const Touch* first;
+        const Touch* last;
 
         [[nodiscard]] const Touch* begin() const { return first; }
         [[nodiscard]] const Touch* end() const { return last; }
     };
 
-    explicit TouchFinder(const RunImage& atoms)
+    TouchFinder(const RunImage& atoms, int first_row)
         : width_(atoms.width),
-          above_(atoms.runs.data()),
-          next_(above_),
+          above_(run_at(atoms.runs, std::max(first_row - 1, 0) * width_)),
+          next_(run_at(atoms.runs, first_row * width_)),
           room_(atoms.width + 1, 1) {}
 
     /// With the row before, which the first row has none of. Call it before `beside`.
@@ -84,22 +85,29 @@ struct Surroundings {
     const std::uint8_t* support;
 };
 
-/// Sums the touches of each pair of atoms, and hands them to the graph in batches.
+/// Some of the cracks between two atoms. Each number holds two of 32 bits, the first named in its
+/// low half, so that they add at once.
+struct Tally {
+    std::uint64_t pair;  ///< The later atom and the earlier.
+    std::uint64_t length_and_strength;
+    std::uint64_t slope_and_support;
+};
+
+/// Sums the touches of each pair of atoms.
 ///
 /// Whether a touch starts a border is unpredictable, so a table of recent pairs settles it with no
-/// branch. A pair that the table has lost starts a second tally, which the graph then adds in.
-class SeamCounter {
+/// branch. A pair that the table has lost starts a second tally.
+class TouchCounter {
 public:
-    SeamCounter(PatchGraph& graph, int width)
-        : graph_(graph), known_(graph.regions.size()), tallies_(2048 + std::size_t{2} * width) {
-        while (std::size_t{1} << (64 - shift_) < std::size_t{16} * std::min(width, 1 << 14))
+    explicit TouchCounter(int width) {
+        while (std::size_t{1} << (64 - shift_) < std::size_t{8} * std::min(width, 1 << 14))
             --shift_;
         recent_.resize(std::size_t{1} << (64 - shift_));
     }
 
     void add(TouchFinder::Touches touches, Surroundings near) {
-        if (count_ + static_cast<std::size_t>(touches.last - touches.first) > tallies_.size())
-            flush();
+        const std::size_t most = count_ + static_cast<std::size_t>(touches.last - touches.first);
+        if (most > tallies_.size()) tallies_.resize(most);
         Tally* const tallies = tallies_.data();
         std::uint32_t *const recent = recent_.data(), count = count_;
         const unsigned shift = shift_;
@@ -121,46 +129,63 @@ public:
         count_ = count;
     }
 
-    void flush() {
-        const auto low = [](std::uint64_t two) { return static_cast<std::uint32_t>(two); };
-        const auto high = [](std::uint64_t two) { return static_cast<std::uint32_t>(two >> 32U); };
-        for (std::uint32_t index = 0; index < count_; ++index) {
-            const auto [pair, lengths, slopes] = std::exchange(tallies_[index], {});
-            const auto a = static_cast<std::int32_t>(high(pair)),
-                       b = static_cast<std::int32_t>(low(pair));
-            const Seam seam{
-                static_cast<float>(low(lengths)), static_cast<float>(high(lengths)) / 255,
-                static_cast<float>(low(slopes)), static_cast<float>(high(slopes)) / 255};
-            graph_.regions[a].data.perimeter += seam.length;
-            graph_.regions[b].data.perimeter += seam.length;
-            const std::uint64_t bit = std::uint64_t{1} << a % 64U;
-            const std::int32_t border =
-                (known_[b] & bit) != 0 ? graph_.border_between(a, b) : PatchGraph::none;
-            known_[b] |= bit;
-            if (border == PatchGraph::none) {
-                graph_.add_border(a, b, seam);
-            } else {
-                graph_.borders[border].data += seam;
-            }
-        }
-        count_ = 0;
+    std::vector<Tally> finish() && {
+        tallies_.resize(count_);
+        return std::move(tallies_);
     }
 
 private:
-    /// Each number holds two of 32 bits, the first named in its low half.
-    struct Tally {
-        std::uint64_t pair;  ///< The later atom and the earlier.
-        std::uint64_t length_and_strength;
-        std::uint64_t slope_and_support;
-    };
-
-    PatchGraph& graph_;
-    std::vector<std::uint64_t> known_;   ///< By atom, a hashed set of its earlier neighbours.
     std::vector<Tally> tallies_;         ///< Zero from `count_` on.
     std::vector<std::uint32_t> recent_;  ///< Places in `tallies_`, by the hash of the pair.
     std::uint32_t count_ = 0;
     unsigned shift_ = 54;
 };
+
+std::vector<Tally> count_touches(const Basins& basins, const Guide& guide, int first, int last) {
+    static_assert(BoundaryCues::support_stride == 2);
+    const std::vector<std::uint8_t> no_support(basins.atoms.width / 2 + 1);
+    TouchFinder finder(basins.atoms, first);
+    TouchCounter counter(basins.atoms.width);
+    for (int y = first; y < last; ++y) {
+        const std::uint8_t *strengths = guide.strength.row(y),
+                           *above = guide.strength.row(std::max(y - 1, 0)),
+                           *slopes = basins.slopes.row(y);
+        const std::uint8_t* support =
+            guide.support.empty() ? no_support.data() : guide.support.row(y / 2);
+        counter.add(finder.above(y), {guide.strength, strengths, above, 0, slopes, support});
+        counter.add(finder.beside(y), {guide.strength, strengths, strengths, 1, slopes, support});
+    }
+    return std::move(counter).finish();
+}
+
+/// `known` holds, for each atom, a hashed set of the earlier ones that it has a border with.
+void add_seams(const std::vector<Tally>& tallies, const std::vector<bool>& is_clear,
+               std::vector<std::uint64_t>& known, JoinedBasins& joined) {
+    const auto low = [](std::uint64_t two) { return static_cast<std::uint32_t>(two); };
+    const auto high = [](std::uint64_t two) { return static_cast<std::uint32_t>(two >> 32U); };
+    PatchGraph& graph = joined.graph;
+    for (const auto& [pair, lengths, slopes] : tallies) {
+        const auto a = static_cast<std::int32_t>(high(pair)),
+                   b = static_cast<std::int32_t>(low(pair));
+        if (!is_clear.empty() && is_clear[a] != is_clear[b]) {
+            joined.outline.push_back({a, b});
+            continue;
+        }
+        const Seam seam{static_cast<float>(low(lengths)), static_cast<float>(high(lengths)) / 255,
+                        static_cast<float>(low(slopes)), static_cast<float>(high(slopes)) / 255};
+        graph.regions[a].data.perimeter += seam.length;
+        graph.regions[b].data.perimeter += seam.length;
+        const std::uint64_t bit = std::uint64_t{1} << a % 64U;
+        const std::int32_t border =
+            (known[b] & bit) != 0 ? graph.border_between(a, b) : PatchGraph::none;
+        known[b] |= bit;
+        if (border == PatchGraph::none) {
+            graph.add_border(a, b, seam);
+        } else {
+            graph.borders[border].data += seam;
+        }
+    }
+}
 
 /// For each atom, whether it is transparent; empty if nothing is.
 std::vector<bool> clear_atoms(const RunImage& atoms, MaskView opaque) {
@@ -182,31 +207,22 @@ JoinedBasins join_basins(const Basins& basins, const Guide& guide, MaskView opaq
         graph.regions[label].data = basins.patches[label];
     }
     const std::vector<bool> is_clear = clear_atoms(basins.atoms, opaque);
-    const auto leave_out_outline = [&](TouchFinder::Touches touches) {
-        if (is_clear.empty()) return touches;
-        touches.last = std::remove_if(touches.first, touches.last, [&](const Touch& touch) {
-            const bool crosses = is_clear[touch.first] != is_clear[touch.second];
-            if (crosses) joined.outline.push_back({touch.first, touch.second});
-            return crosses;
+    std::vector<std::uint64_t> known(graph.regions.size());
+    // Threads count a few bands at a time, which bounds the memory of the tallies.
+    constexpr int bands_at_once = 32;
+    const int height = basins.atoms.height, rows = band_rows(basins.atoms.width, height);
+    for (int top = 0; top < height; top += bands_at_once * rows) {
+        std::vector<std::vector<Tally>> bands(
+            std::min(bands_at_once, cells_covering(height - top, rows)));
+        workers.for_each(static_cast<int>(bands.size()), [&](int band) {
+            const int first = top + band * rows;
+            bands[band] = count_touches(basins, guide, first, std::min(height, first + rows));
         });
-        return touches;
-    };
-    const std::vector<std::uint8_t> no_support(basins.atoms.width / 2 + 1);
-    static_assert(BoundaryCues::support_stride == 2);
-    SeamCounter counter(graph, basins.atoms.width);
-    TouchFinder finder(basins.atoms);
-    for (int y = 0; y < basins.atoms.height; ++y) {
-        if (y % 64 == 0) workers.poll();
-        const std::uint8_t *strengths = guide.strength.row(y), *slopes = basins.slopes.row(y);
-        const std::uint8_t* support =
-            guide.support.empty() ? no_support.data() : guide.support.row(y / 2);
-        counter.add(leave_out_outline(finder.above(y)),
-                    {guide.strength, strengths, guide.strength.row(std::max(y - 1, 0)), 0, slopes,
-                     support});
-        counter.add(leave_out_outline(finder.beside(y)),
-                    {guide.strength, strengths, strengths, 1, slopes, support});
+        for (std::vector<Tally>& band : bands) {
+            workers.poll();
+            add_seams(std::exchange(band, {}), is_clear, known, joined);
+        }
     }
-    counter.flush();
     return joined;
 }
 

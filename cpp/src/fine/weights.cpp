@@ -12,7 +12,7 @@ void for_each_constant(FineWeights& weights, const ConstantVisitor& visit) {
     visit("dam_texture", weights.grain.dam_texture, {0.153F, 2.0F, 1.2F});
     visit("dam_boundary", weights.grain.dam_boundary, {1.0F, 0.0F, 0.2F});
     visit("ridge", weights.grain.ridge, {0.0F, 0.0F, 64.0F});
-    visit("sideways", weights.grain.sideways, {0.994F, 4.0F, 8.0F});
+    visit("sideways", weights.grain.sideways, {2.0F, 4.0F, 8.0F});
     visit("steepest", weights.grain.steepest, {1.52F, 4.06F, 10.0F});
     visit("cell", weights.grain.cell, {16.0F, 32.0F, 16.0F});
     visit("least_area", weights.grain.least_area, {4.0F, 26.0F, 26.0F});

@@ -86,7 +86,7 @@ private:
         for (std::int32_t index = 0; index < count; ++index) {
             if (!graph_.borders[index].ended()) pending_.push_back({index, 0});
         }
-        constexpr int batch = 1024;
+        constexpr int batch = 4096;  // Fewer would not repay starting a thread.
         const auto live = static_cast<int>(pending_.size());
         workers_.for_each(cells_covering(live, batch), [&](int job) {
             for (int place = job * batch; place < std::min(live, (job + 1) * batch); ++place) {

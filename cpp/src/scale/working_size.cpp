@@ -1,6 +1,7 @@
 #include "scale/working_size.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -31,6 +32,28 @@ struct Span {
 LEFFORT_CLONES void add_samples(const std::uint8_t* samples, std::ptrdiff_t count, float share,
                                 float* __restrict sums) {
     for (std::ptrdiff_t i = 0; i < count; ++i) sums[i] += share * static_cast<float>(samples[i]);
+}
+
+void add_columns(const float* sums, const std::vector<Span>& columns, float per_pixel,
+                 float* __restrict means) {
+    for (const Span& span : columns) {
+        std::array<float, 4> totals{};
+        const auto add = [&](std::ptrdiff_t x, float share) {
+            for (int lane = 0; lane < 4; ++lane) totals[lane] += share * sums[3 * x + lane];
+        };
+        add(span.first, span.first_share);
+        for (int x = span.first + 1; x < span.last; ++x) add(x, 1);
+        add(span.last, span.last > span.first ? span.last_share : 0);
+        for (int lane = 0; lane < 4; ++lane) means[lane] = totals[lane] * per_pixel;
+        means += 3;
+    }
+}
+
+LEFFORT_CLONES void round_means(const float* means, std::ptrdiff_t count,
+                                std::uint8_t* __restrict bytes) {
+    for (std::ptrdiff_t i = 0; i < count; ++i) {
+        bytes[i] = static_cast<std::uint8_t>(static_cast<int>(std::min(means[i] + 0.5F, 255.0F)));
+    }
 }
 
 /// The row's samples in RGB order with no gaps, copied to `spare` unless they already are.
@@ -80,28 +103,18 @@ RgbImage shrink_photo(RgbView image, Size size, const Workers& workers) {
         static_cast<float>(1.0 * size.width * size.height / image.width / image.height);
     workers.for_rows(
         image.width * (image.height / size.height), size.height, [&](int first, int last) {
-            std::vector<float> sums;
+            // Each has a spare value at its end, as pixels are moved four values at a time.
+            std::vector<float> sums, means(std::size_t{3} * size.width + 1);
             Grid<std::uint8_t> spare(image.width, 1, 3);
             for (int y = first; y < last; ++y) {
-                sums.assign(samples, 0);
+                sums.assign(samples + 1, 0);
                 const Span rows(y, size.height, image.height);
                 for (int row = rows.first; row <= rows.last; ++row) {
                     add_samples(packed_row(image, row, spare.data()), samples, rows.share(row),
                                 sums.data());
                 }
-                std::uint8_t* target = result.row(y);
-                for (const Span& span : columns) {
-                    float totals[3] = {};
-                    for (int x = span.first; x <= span.last; ++x) {
-                        for (int channel = 0; channel < 3; ++channel) {
-                            totals[channel] += span.share(x) * sums[3 * x + channel];
-                        }
-                    }
-                    for (const float total : totals) {
-                        *target++ =
-                            static_cast<std::uint8_t>(std::min(total * per_pixel + 0.5F, 255.0F));
-                    }
-                }
+                add_columns(sums.data(), columns, per_pixel, means.data());
+                round_means(means.data(), std::ptrdiff_t{3} * size.width, result.row(y));
             }
         });
     return result;

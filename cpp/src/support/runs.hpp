@@ -20,10 +20,13 @@ inline void append_run(std::vector<Run>& runs, std::uint32_t row_start, std::uin
     }
 }
 
-/// The label of the pixel with this raster index.
-inline std::int32_t label_at(const std::vector<Run>& runs, std::uint32_t pixel) {
+/// The run that holds the pixel with this raster index.
+inline const Run* run_at(const std::vector<Run>& runs, std::uint32_t pixel) {
     const auto is_before = [&](const Run& run) { return run.end <= pixel; };
-    return std::partition_point(runs.begin(), runs.end(), is_before)->label;
+    return &*std::partition_point(runs.begin(), runs.end(), is_before);
+}
+inline std::int32_t label_at(const std::vector<Run>& runs, std::uint32_t pixel) {
+    return run_at(runs, pixel)->label;
 }
 
 /// Calls `visit(y, first_x, end_x, label)` for each run.
