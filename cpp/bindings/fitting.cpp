@@ -63,8 +63,8 @@ Scene make_scene(const Strided<std::uint8_t>& image, const py::object& detector,
     const RgbImage working = shrink_photo(photo.canvas().photo, photo.object_size(), workers);
     Scene scene{gather_cues(working, source, 1, workers), {}, {}};
     if (source.fitted().atoms != fitted::Atoms::watershed) {
-        const Growth growth = grow_fragments({rgb_view(working), {}, {}}, scene.cues.detected,
-                                             fragment_weights(), workers);
+        Growth growth = grow_fragments({rgb_view(working), {}, {}}, scene.cues.detected,
+                                       fragment_weights(), workers);
         scene.fragments.emplace(growth, find_looks(working, Looks::sparse_stride, workers),
                                 scene.cues.detected);
         scene.atoms = relabel(growth.atoms(), scene.fragments->by_atom);
@@ -92,12 +92,24 @@ py::tuple record(const Scene& scene, const Model& model) {
     return Recording(effort, count).merge(std::move(graph), scene.atoms);
 }
 
+Hierarchy as_tree(Merged merged, const Calibration& calibration) {
+    return {std::move(merged.atoms), std::move(merged.merges), calibration.default_level};
+}
+
 Hierarchy merge_gated(const Scene& scene, const Model& model) {
     const auto& gated = model.contents().gated;
-    if (!scene.fragments) return grow_hierarchy(scene.cues, scene.atoms, gated, Workers());
-    return {scene.atoms,
-            Fragments(*scene.fragments).merge(gated.weights, gated.calibration, Workers()),
-            gated.calibration.default_level};
+    if (!scene.fragments)
+        return as_tree(merge_atoms(scene.cues, scene.atoms, gated, Workers()), gated.calibration);
+    Fragments fragments = *scene.fragments;
+    return as_tree({scene.atoms, fragments.merge(gated.weights, gated.calibration, Workers())},
+                   gated.calibration);
+}
+
+Hierarchy merge_paper(const Scene& scene, const Model& model, int precision_bits) {
+    const auto& paper = model.contents().paper_constants();
+    return as_tree(merge_atoms(scene.cues, pixel_atoms(scene.cues.width(), scene.cues.height()),
+                               paper, Workers(), {std::clamp(precision_bits, 0, 16)}),
+                   paper.calibration);
 }
 
 using Constants = std::map<std::string, float>;
@@ -116,7 +128,8 @@ Hierarchy refine_with(const Strided<std::uint8_t>& image, const Hierarchy& objec
     FineWeights weights{};
     for_each_constant(weights,
                       [&](const char* name, float& value, Fitted) { value = constants.at(name); });
-    const Findings found{objects, model.contents().gated.calibration, grid_view(boundary), false};
+    const Merged merged{objects.atoms(), objects.merges()};
+    const Findings found{merged, model.contents().gated.calibration, grid_view(boundary), false};
     return refine({rgb_view(image), {}, {}}, found, weights, Workers());
 }
 
@@ -134,14 +147,8 @@ void bind_fitting(py::module_& module) {
              py::arg("model") = nullptr)
         .def("record", &record)
         .def("merge_gated", &merge_gated)
-        .def(
-            "merge_paper",
-            [](const Scene& self, const Model& model, int precision_bits) {
-                return grow_hierarchy(self.cues, pixel_atoms(self.cues.width(), self.cues.height()),
-                                      model.contents().paper_constants(), Workers(),
-                                      {std::clamp(precision_bits, 0, 16), {}});
-            },
-            py::arg("model"), py::arg("precision_bits") = PaperEffort::precision_bits);
+        .def("merge_paper", &merge_paper, py::arg("model"),
+             py::arg("precision_bits") = PaperEffort::precision_bits);
 }
 
 }  // namespace leffort::bindings

@@ -36,14 +36,14 @@ struct BoundarySource {
                                const Workers& workers);
 
 template <class Effort>
-[[nodiscard]] Hierarchy grow_hierarchy(const Cues& cues, RunImage atoms,
-                                       const fitted::Constants<Effort>& constants,
-                                       const Workers& workers, Sweep sweep = {}) {
+[[nodiscard]] Merged merge_atoms(const Cues& cues, RunImage atoms,
+                                 const fitted::Constants<Effort>& constants, const Workers& workers,
+                                 Sweep sweep = {}) {
     Effort effort(cues, atoms.label_count, constants.weights);
     GraphFor<Effort> graph = build_graph(atoms, effort, workers);
     std::vector<Merge> merges = merge_regions(graph, effort, workers, sweep);
     assign_levels(merges, constants.calibration);
-    return {std::move(atoms), std::move(merges), constants.calibration.default_level};
+    return {std::move(atoms), std::move(merges)};
 }
 
 }  // namespace leffort

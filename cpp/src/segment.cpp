@@ -54,16 +54,17 @@ private:
             fitted_.gated.weights, calibration_, workers_);
     }
 
-    [[nodiscard]] Hierarchy objects() const {
+    [[nodiscard]] Merged objects() const {
         const MaskView whole_mask = photo_.canvas().mask;
         const Grid<std::uint8_t> mask =
             whole_mask.data == nullptr
                 ? Grid<std::uint8_t>()
                 : shrink_by_maximum(whole_mask, photo_.object_size(), workers_);
         if (atoms_ != Atoms::watershed) {
-            const Growth growth = grow_fragments({rgb_view(working_), mask.view(), {}},
-                                                 cues_.detected, fragment_weights(), workers_);
-            return sketch_tree(growth, cues_, fitted_.gated.weights, calibration_, workers_);
+            Growth growth = grow_fragments({rgb_view(working_), mask.view(), {}}, cues_.detected,
+                                           fragment_weights(), workers_);
+            return sketch_tree(std::move(growth), cues_, fitted_.gated.weights, calibration_,
+                               workers_);
         }
         RunImage atoms =
             by_paper_ ? pixel_atoms(cues_.width(), cues_.height()) : basin_atoms(cues_, workers_);
@@ -71,12 +72,12 @@ private:
             atoms = masked(atoms, mask.view());
             separate_pieces(atoms);
         }
-        return by_paper_ ? grow_hierarchy(cues_, std::move(atoms), fitted_.paper_constants(),
-                                          workers_, {PaperEffort::precision_bits})
-                         : grow_hierarchy(cues_, std::move(atoms), fitted_.gated, workers_);
+        return by_paper_ ? merge_atoms(cues_, std::move(atoms), fitted_.paper_constants(), workers_,
+                                       {PaperEffort::precision_bits})
+                         : merge_atoms(cues_, std::move(atoms), fitted_.gated, workers_);
     }
 
-    [[nodiscard]] Hierarchy refined(const Hierarchy& objects) const {
+    [[nodiscard]] Hierarchy refined(const Merged& objects) const {
         const Canvas& canvas = photo_.canvas();
         Findings found{objects, calibration_, cues_.detected.boundary.view(),
                        source_.is_set() && source_.model == nullptr};

@@ -182,12 +182,22 @@ void hold_back(Drainage::Outlet way, const Byte* outlets, std::uint32_t beyond,
     }
 }
 
+LEFFORT_NARROW_CLONES void add_sums(const Stretch* stretch, const Stretch* end,
+                                    const std::int32_t* labels, Patch* __restrict patches) {
+    for (; stretch != end; ++stretch) {
+        Sums sums;
+        std::memcpy(&sums, &stretch->sums, sizeof(sums));
+        float* look = patches[labels[stretch->outlet]].look.data();
+#pragma GCC unroll 1  // Unrolled, it would not be vectorised.
+        for (int channel = 0; channel < 4; ++channel) look[channel] += sums[channel];
+    }
+}
+
 /// Numbers the basins in raster order, and joins stretches into runs.
 void gather(const Stretch* stretches, std::int32_t count, std::uint32_t start, int width,
             Band& band) {
     std::vector<std::int32_t> labels(count, -1);
     labels[0] = 0;
-    Patch* const patches = band.patches.data();
     Grid<Run> runs(count, 1);
     Run* run = runs.data();
     std::int32_t label_count = 0, previous = -1;
@@ -204,25 +214,23 @@ void gather(const Stretch* stretches, std::int32_t count, std::uint32_t start, i
             row_end += width;
             previous = -1;
         }
-        const auto sums = bit_cast<Sums>(stretch->sums);
-        for (int channel = 0; channel < 4; ++channel) patches[label].look[channel] += sums[channel];
     }
+    add_sums(stretches + 1, stretches + count, labels.data(), band.patches.data());
     band.runs.assign(runs.data(), run);
     for (Spill& spill : band.spills) spill.from = labels[spill.from];
 }
 
-void count_votes(const Enlarged<Vote>& votes, int first, int width, Band& band) {
+void count_votes(const Enlarged<Ballot>& votes, int first, int width, Band& band) {
     const Run* run = band.runs.data();
     for (int y = first; run != band.runs.data() + band.runs.size(); ++y) {
-        const Vote* row = votes.empty() ? nullptr : votes.row(y);
+        const Ballot* row = votes.empty() ? nullptr : votes.row(y);
         for (int x = 0; x < width; ++run) {
             const int end_x = static_cast<int>(run->end) - y * width;
             const auto length = static_cast<float>(end_x - x);
             Patch& patch = band.patches[run->label];
             patch.area += length;
             if (row != nullptr) {
-                const Vote vote = row[votes.column((x + end_x) / 2)];
-                patch.vote = tallied(patch.vote, {vote.object, vote.weight * length});
+                patch.vote = tallied(patch.vote, row[votes.column((x + end_x) / 2)].vote(length));
             }
             x = end_x;
         }
@@ -304,26 +312,6 @@ std::vector<std::int32_t> number_across(const std::vector<Band>& bands,
     return basins.numbered();
 }
 
-/// Appends a band's runs, joining those that have come to share a label.
-void append(const std::vector<Run>& runs, const std::int32_t* numbers, RunImage& atoms) {
-    const std::size_t size = atoms.runs.size();
-    std::uint32_t row_end = (size == 0 ? 0 : atoms.runs.back().end) + atoms.width;
-    atoms.runs.resize(size + runs.size());
-    Run* last = atoms.runs.data() + size;
-    std::int32_t previous = -1;
-    for (const Run& run : runs) {
-        const std::int32_t label = numbers[run.label];
-        last += label != previous;
-        last[-1] = {run.end, label};
-        previous = label;
-        if (run.end == row_end) {
-            row_end += atoms.width;
-            previous = -1;
-        }
-    }
-    atoms.runs.resize(last - atoms.runs.data());
-}
-
 }  // namespace
 
 int band_rows(int width, int height) {
@@ -359,7 +347,7 @@ Basins find_basins(const Canvas& canvas, const Guide& guide, const Grain& grain,
     for (std::size_t index = 0; index < bands.size(); ++index) {
         const Band band = std::move(bands[index]);
         const std::int32_t* number = numbers.data() + offsets[index];
-        append(band.runs, number, basins.atoms);
+        append_relabelled(band.runs, number, basins.atoms);
         for (const Patch& part : band.patches) {
             Patch& whole = basins.patches[*number++];
             for (int channel = 0; channel < 4; ++channel) whole.look[channel] += part.look[channel];

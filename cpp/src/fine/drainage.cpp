@@ -103,6 +103,7 @@ LEFFORT_CLONES void raise_terrain(std::array<const Word*, 7> spread, const Word*
     const Word dam_floor = to_word(16 * grain.dam_floor), dam_share = to_word(16 * grain.dam_share);
     const Word dam_texture = to_word(4096 * grain.dam_texture);
     const Word dam_boundary = to_word(16 * grain.dam_boundary);
+    const Word most_lost = to_word(16 * 255 * std::min(grain.dam_most, 1.0F));
     for (int x = 0; x < width; ++x) {
         const Word texture = triangle([&](int tap) { return spread[tap + 3][x]; });  // In 256ths.
         const Word wall = excess(sharp[x], wall_floor + scaled(texture, wall_share));
@@ -111,7 +112,7 @@ LEFFORT_CLONES void raise_terrain(std::array<const Word*, 7> spread, const Word*
             std::min<Word>(texture, 1024) + (texture >> 3U) + 4 * std::min(wall, highest_wall) +
             ridge * excess(strengths[x], ridge_floor) + cones[x] + row_cone);
         const Word tolerance = dam_floor + dam_share * slopes[x] + scaled(texture, dam_texture);
-        const Word lost = 16 * std::min<Word>(dam_boundary * strengths[x], 16 * 255);
+        const Word lost = 16 * std::min<Word>(dam_boundary * strengths[x], most_lost);
         const Word lowered = tolerance - scaled(tolerance, lost);
         tolerances[x] = static_cast<Byte>(std::min<Word>(lowered >> 4U, impassable - 1));
     }
@@ -166,8 +167,8 @@ LEFFORT_CLONES void drain(const std::int16_t* above, const std::int16_t* middle,
 }
 
 /// Touching objects seldom share a zone, and no harm is done if they do.
-LEFFORT_CLONES void zone_by_object(const Vote* votes, int width, Byte* __restrict zones) {
-    for (int x = 0; x < width; ++x) zones[x] = static_cast<Byte>(4 * votes[x].object + 1);
+LEFFORT_CLONES void zone_by_object(const Ballot* votes, int width, Byte* __restrict zones) {
+    for (int x = 0; x < width; ++x) zones[x] = static_cast<Byte>(4 * votes[x].object() + 1);
 }
 
 template <class Value>

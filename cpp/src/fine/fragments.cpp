@@ -67,14 +67,14 @@ void count_words(const Labels& cells, const Looks& looks, Fragments& fragments) 
 
 }  // namespace
 
-Fragments::Fragments(const Growth& growth, const Looks& looks, const BoundaryCues& detected)
+Fragments::Fragments(Growth& growth, const Looks& looks, const BoundaryCues& detected)
     : by_atom(fragments_by_atom(growth)),
       pixels(detected.boundary.size()),
       graph(by_atom.size() - growth.merges().size()),
       histograms(graph.regions.size()) {
-    const PatchGraph& patches = growth.graph();
-    for (const auto& border : patches.borders) {
-        if (border.ended()) continue;
+    PatchGraph& patches = growth.graph();
+    for (const std::int32_t index : patches.live_borders()) {
+        const auto& border = patches.borders[index];
         for (const std::int32_t patch : border.regions) {
             GatedCost::Body& body = graph.regions[by_atom[patch]].data.body;
             if (body.area == 0) body = FragmentEffort::body_of(patches.regions[patch].data);
@@ -108,11 +108,11 @@ Growth grow_fragments(const Canvas& canvas, const BoundaryCues& detected,
     return growth;
 }
 
-Hierarchy sketch_tree(const Growth& growth, const Cues& cues, const GatedCost::Weights& weights,
-                      const Calibration& calibration, const Workers& workers) {
+Merged sketch_tree(Growth growth, const Cues& cues, const GatedCost::Weights& weights,
+                   const Calibration& calibration, const Workers& workers) {
     Fragments fragments(growth, cues, cues.detected);
     return {relabel(growth.atoms(), fragments.by_atom),
-            fragments.merge(weights, calibration, workers), calibration.default_level};
+            fragments.merge(weights, calibration, workers)};
 }
 
 Hierarchy whole_tree(Growth growth, const Cues& cues, const GatedCost::Weights& weights,

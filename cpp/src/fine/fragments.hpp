@@ -10,7 +10,7 @@ namespace leffort {
 /// the gated cost needs. Objects are found among them, so one set of atoms serves the whole tree.
 struct Fragments {
     /// The looks are sparse. They and the network's output are of the very pixels that have grown.
-    Fragments(const Growth& growth, const Looks& looks, const BoundaryCues& detected);
+    Fragments(Growth& growth, const Looks& looks, const BoundaryCues& detected);
 
     /// Uses up the graph and the histograms.
     [[nodiscard]] std::vector<Merge> merge(const GatedCost::Weights& weights,
@@ -28,9 +28,8 @@ struct Fragments {
                                     const FineWeights& weights, const Workers& workers);
 
 /// The tree of the fragments alone, which can guide a larger copy of the photo.
-[[nodiscard]] Hierarchy sketch_tree(const Growth& growth, const Cues& cues,
-                                    const GatedCost::Weights& weights,
-                                    const Calibration& calibration, const Workers& workers);
+[[nodiscard]] Merged sketch_tree(Growth growth, const Cues& cues, const GatedCost::Weights& weights,
+                                 const Calibration& calibration, const Workers& workers);
 
 /// The photo's whole tree.
 [[nodiscard]] Hierarchy whole_tree(Growth growth, const Cues& cues,

@@ -13,7 +13,8 @@ struct Grain {
     float dam_floor;     ///< No pixel drains across a larger step than this,
     float dam_share;     ///< plus this share of its own slope,
     float dam_texture;   ///< plus this share of the texture round it,
-    float dam_boundary;  ///< less this share of the total, times the boundary's strength.
+    float dam_boundary;  ///< less this share of the total, times the boundary's strength,
+    float dam_most;      ///< but no more than this share.
     float ridge;         ///< The height of a certain boundary, on a map of the photo's own size.
     float ridge_floor;   ///< A boundary is a ridge as far as it exceeds this strength.
     float sideways;      ///< The preference for draining along the row, which saves time.

@@ -18,7 +18,6 @@ public:
     [[nodiscard]] const RunImage& atoms() const { return atoms_; }
     [[nodiscard]] const std::vector<Merge>& merges() const { return merges_; }
     [[nodiscard]] PatchGraph& graph() { return joined_.graph; }
-    [[nodiscard]] const PatchGraph& graph() const { return joined_.graph; }
 
     /// Merges by `DetailEffort` up to a level, which is no higher than the objects'. A region keeps
     /// to its object once it has a firm lead in votes.

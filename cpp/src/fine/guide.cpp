@@ -13,14 +13,12 @@ LEFFORT_CLONES void to_bytes(const float* strengths, int width, std::uint8_t* __
 }
 
 LEFFORT_CLONES void cast_votes(const std::int32_t* above, const std::int32_t* middle,
-                               const std::int32_t* below, int width, Vote* __restrict votes) {
-    constexpr float at_the_edge = 0.3F;  // The true edge may lie anywhere in such a pixel.
+                               const std::int32_t* below, int width, Ballot* __restrict votes) {
     for (int x = 0; x < width; ++x) {
         const std::int32_t own = middle[x];
         const bool inner =
             (own == middle[x - 1]) & (own == middle[x + 1]) & (own == above[x]) & (own == below[x]);
-        votes[x].object = own;
-        votes[x].weight = inner ? 1 : at_the_edge;
+        votes[x].code = 2 * own + inner;
     }
 }
 
@@ -36,8 +34,8 @@ Enlarged<std::uint8_t> strengths_for(RgbView photo, GridView<float> boundary) {
     return {as_bytes(boundary), photo.width, photo.height};
 }
 
-Enlarged<Vote> votes_for(RgbView photo, const Labels& objects) {
-    Grid<Vote> votes(objects.width(), objects.height());
+Enlarged<Ballot> votes_for(RgbView photo, const Labels& objects) {
+    Grid<Ballot> votes(objects.width(), objects.height());
     RowWindow<std::int32_t> window(objects);
     for (int y = 0; y < objects.height(); ++y) {
         window.move_to(y);

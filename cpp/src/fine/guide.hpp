@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -46,16 +47,28 @@ private:
     int height_ = 0;
 };
 
-/// A working pixel's say in which object the photo's pixels under it belong to.
+/// A say in which object some of the photo's pixels belong to.
 struct Vote {
     std::int32_t object;
     float weight;
 };
 
+/// A working pixel's vote, in half the memory.
+struct Ballot {
+    std::int32_t code;  ///< Twice its object, plus 1 if it touches no other.
+
+    [[nodiscard]] std::int32_t object() const { return code >> 1; }
+    [[nodiscard]] Vote vote(float pixels) const {
+        // The true edge may lie anywhere in a pixel beside another object.
+        static constexpr std::array<float, 2> weights{0.3F, 1};
+        return {object(), weights[code & 1] * pixels};
+    }
+};
+
 /// What the working size knows about each pixel of the photo.
 struct Guide {
     Enlarged<std::uint8_t> strength;  ///< Of a boundary, from 0 to 255.
-    Enlarged<Vote> votes;             ///< Empty if objects do not matter.
+    Enlarged<Ballot> votes;           ///< Empty if objects do not matter.
     Grid<std::uint8_t> support{};     ///< Set only if it is the network's for this very photo.
 };
 
@@ -63,6 +76,6 @@ struct Guide {
 [[nodiscard]] Grid<std::uint8_t> as_bytes(GridView<float> map);
 /// `boundary` runs from 0 to 1.
 [[nodiscard]] Enlarged<std::uint8_t> strengths_for(RgbView photo, GridView<float> boundary);
-[[nodiscard]] Enlarged<Vote> votes_for(RgbView photo, const Labels& objects);
+[[nodiscard]] Enlarged<Ballot> votes_for(RgbView photo, const Labels& objects);
 
 }  // namespace leffort

@@ -37,8 +37,8 @@ Objects::Objects(int atom_count, const std::vector<Merge>& merges)
       times_(count_, merges_of_objects(merges, by_atom_)) {}
 
 void Objects::write_levels(PatchGraph& graph) const {
-    for (auto& border : graph.borders) {
-        if (border.ended()) continue;
+    for (const std::int32_t index : graph.live_borders()) {
+        auto& border = graph.borders[index];
         const auto object = [&](int side) {
             return graph.regions[border.regions[side]].data.vote.object;
         };

@@ -6,6 +6,7 @@
 
 #include "fine/guide.hpp"
 #include "graph/region_graph.hpp"
+#include "support/fast_math.hpp"
 
 namespace leffort {
 
@@ -24,10 +25,12 @@ inline float color_gap(const Patch& a, const Patch& b) {
     return square(0) + square(1) + square(2);
 }
 
-/// Boyer and Moore's running majority.
+/// Boyer and Moore's running majority, with no branch: who leads is unpredictable.
 inline Vote tallied(Vote a, Vote b) {
-    return {a.weight >= b.weight ? a.object : b.object,
-            a.object == b.object ? a.weight + b.weight : std::abs(a.weight - b.weight)};
+    const std::int32_t keeps = -static_cast<std::int32_t>(a.weight >= b.weight);
+    const std::uint32_t sign = static_cast<std::uint32_t>(a.object != b.object) << 31U;
+    return {(a.object & keeps) | (b.object & ~keeps),
+            std::abs(a.weight + bit_cast<float>(bit_cast<std::uint32_t>(b.weight) ^ sign))};
 }
 
 /// All that they know of a border. All but the first are summed over its cracks.

@@ -9,7 +9,7 @@ namespace leffort {
 
 /// What was found at the working size.
 struct Findings {
-    const Hierarchy& objects;
+    const Merged& objects;
     const Calibration& calibration;
     GridView<float> boundary;  ///< Of any size up to the photo's.
     bool is_callers;           ///< A caller's own boundaries are taken at their word.

@@ -11,11 +11,11 @@ namespace leffort {
 /// piece, a pixel could outlast the sky.
 class Scraps {
 public:
-    Scraps(const PatchGraph& graph, std::size_t object_limit, float cell_area)
+    Scraps(PatchGraph& graph, std::size_t object_limit, float cell_area)
         : main_areas_(object_limit, least_main_cells * cell_area),
           half_firm_area_(half_firm_cells * cell_area) {
-        for (const auto& border : graph.borders) {
-            if (border.ended()) continue;
+        for (const std::int32_t index : graph.live_borders()) {
+            const auto& border = graph.borders[index];
             for (const std::int32_t region : border.regions) {
                 const Patch& piece = graph.regions[region].data;
                 float& main_area = main_areas_[piece.vote.object];

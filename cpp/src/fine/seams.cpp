@@ -66,7 +66,7 @@ public:
 private:
     static Touch* note(Touch* touch, std::int32_t a, std::int32_t b, std::int32_t x, int cracks) {
         *touch = {a, b, x, cracks};
-        return touch + ((a != b) & (a != 0) & (b != 0));
+        return touch + (a != b);
     }
 
     int width_;
@@ -167,6 +167,7 @@ void add_seams(const std::vector<Tally>& tallies, const std::vector<bool>& is_cl
     for (const auto& [pair, lengths, slopes] : tallies) {
         const auto a = static_cast<std::int32_t>(high(pair)),
                    b = static_cast<std::int32_t>(low(pair));
+        if (a == 0) continue;  // Outside the mask.
         if (!is_clear.empty() && is_clear[a] != is_clear[b]) {
             joined.outline.push_back({a, b});
             continue;

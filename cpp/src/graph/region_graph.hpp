@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -61,6 +62,21 @@ public:
         lists_.append(regions[a].links, 2 * index);
         lists_.append(regions[b].links, 2 * index + 1);
         return index;
+    }
+
+    /// The indices of the borders that have not ended. No border may be added after the first call.
+    const std::vector<std::int32_t>& live_borders() {
+        if (live_.empty()) {
+            live_.resize(borders.size());
+            std::iota(live_.begin(), live_.end(), 0);
+        }
+        std::size_t count = 0;
+        for (const std::int32_t index : live_) {
+            live_[count] = index;
+            count += !borders[index].ended();
+        }
+        live_.resize(count);
+        return live_;
     }
 
     /// The border between two regions, or `none`.
@@ -172,6 +188,7 @@ private:
 
     LinkLists lists_;
     std::vector<Mark> marks_;
+    std::vector<std::int32_t> live_;
     std::int32_t merges_made_ = 0;
 };
 

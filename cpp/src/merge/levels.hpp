@@ -18,6 +18,12 @@ struct Calibration {
     std::array<float, knot_count> knots;
 };
 
+/// A tree that is not yet ready to be cut, which would take time.
+struct Merged {
+    RunImage atoms;
+    std::vector<Merge> merges;
+};
+
 void assign_levels(std::vector<Merge>& merges, const Calibration& calibration);
 /// The reverse, for merges that were made by level. It also rounds their levels as the other does.
 void assign_costs(std::vector<Merge>& merges, const Calibration& calibration);

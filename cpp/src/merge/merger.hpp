@@ -59,6 +59,7 @@ public:
         while (!pending_.empty()) {
             const int limit = pending_.size() > 2 * chunk_ ? round_limit() : end_bin_;
             sweep_round(limit);
+            if (limit == end_bin_ && waiting_.empty()) break;
             const auto is_done = [&](const Pending& one) { return one.bin >= end_bin_; };
             for (Pending& one : pending_) one.bin = bin_of(one.border);
             pending_.erase(std::remove_if(pending_.begin(), pending_.end(), is_done),
@@ -82,16 +83,14 @@ private:
     }
 
     void price_all() {
-        const auto count = static_cast<std::int32_t>(graph_.borders.size());
-        for (std::int32_t index = 0; index < count; ++index) {
-            if (!graph_.borders[index].ended()) pending_.push_back({index, 0});
-        }
+        const std::vector<std::int32_t>& borders = graph_.live_borders();
+        pending_.resize(borders.size());
         constexpr int batch = 4096;  // Fewer would not repay starting a thread.
         const auto live = static_cast<int>(pending_.size());
         workers_.for_each(cells_covering(live, batch), [&](int job) {
             for (int place = job * batch; place < std::min(live, (job + 1) * batch); ++place) {
-                price(graph_, effort_, pending_[place].border);
-                pending_[place].bin = bin_of(pending_[place].border);
+                price(graph_, effort_, borders[place]);
+                pending_[place] = {borders[place], bin_of(borders[place])};
             }
         });
     }

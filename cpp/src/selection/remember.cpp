@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/clones.hpp"
 #include "support/fast_math.hpp"
 
 namespace leffort {
@@ -13,21 +14,24 @@ Grid<std::uint8_t> blank_map(const Cues& cues, Appearance::Name name) {
     return {cells_covering(cues.width(), stride), cells_covering(cues.height(), stride), channels};
 }
 
+LEFFORT_CLONES void keep_strongest(const float* upper, const float* lower, int width,
+                                   std::uint8_t* __restrict cells) {
+    const auto strongest = [&](std::ptrdiff_t left, std::ptrdiff_t right) {
+        const float most =
+            std::max(std::max(upper[left], upper[right]), std::max(lower[left], lower[right]));
+        return static_cast<std::uint8_t>(static_cast<int>(255 * std::min(most, 1.0F)));
+    };
+    for (std::ptrdiff_t x = 0; x < width / 2; ++x) cells[x] = strongest(2 * x, 2 * x + 1);
+    if (width % 2 == 1) cells[width / 2] = strongest(width - 1, width - 1);
+}
+
 Grid<std::uint8_t> strongest_boundaries(const Cues& cues) {
     static_assert(Appearance::layers[Appearance::boundary].stride == 2);
     Grid<std::uint8_t> map = blank_map(cues, Appearance::boundary);
     const Grid<float>& boundary = cues.detected.boundary;
-    const int last = cues.width() - 1, width = map.width();
     for (int y = 0; y < map.height(); ++y) {
-        const float *upper = boundary.row(2 * y),
-                    *lower = boundary.row(std::min(2 * y + 1, cues.height() - 1));
-        std::uint8_t* target = map.row(y);
-        for (int x = 0; x < width; ++x) {
-            const int left = 2 * x, right = std::min(left + 1, last);
-            const float strongest =
-                std::max(std::max(upper[left], upper[right]), std::max(lower[left], lower[right]));
-            target[x] = static_cast<std::uint8_t>(255 * std::min(strongest, 1.0F));
-        }
+        keep_strongest(boundary.row(2 * y), boundary.row(std::min(2 * y + 1, cues.height() - 1)),
+                       cues.width(), map.row(y));
     }
     return map;
 }
@@ -36,8 +40,19 @@ Grid<std::uint8_t> strongest_boundaries(const Cues& cues) {
 Grid<std::uint8_t> colors(const Cues& cues) {
     constexpr int stride = Appearance::layers[Appearance::color].stride;
     Grid<std::uint8_t> map = blank_map(cues, Appearance::color);
-    const auto middle = [&](int cell, int side, int length) {
-        return std::min(cell * stride + stride / 2 - side, length - 1) / cues.stride;
+    static_assert(stride == Looks::sparse_stride);
+    if (cues.stride == stride) {
+        for (int channel = 0; channel < 3; ++channel) {
+            const std::uint8_t* const means = cues.lab[channel].data();
+            std::uint8_t* const cells = map.data() + channel;
+            for (std::size_t cell = 0, count = map.size() / 3; cell < count; ++cell) {
+                cells[3 * cell] = means[cell];
+            }
+        }
+        return map;
+    }
+    const auto middle = [](int cell, int side, int length) {
+        return std::min(cell * stride + stride / 2 - side, length - 1);
     };
     for (int y = 0; y < map.height(); ++y) {
         for (int channel = 0; channel < 3; ++channel) {

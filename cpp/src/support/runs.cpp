@@ -82,11 +82,28 @@ Labels paint(const RunImage& image) {
     return paint(image, identity);
 }
 
+void append_relabelled(const std::vector<Run>& runs, const std::int32_t* table, RunImage& image) {
+    const std::size_t size = image.runs.size();
+    std::uint32_t row_end = (size == 0 ? 0 : image.runs.back().end) + image.width;
+    image.runs.resize(size + runs.size());
+    Run* last = image.runs.data() + size;
+    std::int32_t previous = -1;
+    for (const Run& run : runs) {
+        const std::int32_t label = table[run.label];
+        last += label != previous;
+        last[-1] = {run.end, label};
+        previous = label;
+        if (run.end == row_end) {
+            row_end += image.width;
+            previous = -1;
+        }
+    }
+    image.runs.resize(last - image.runs.data());
+}
+
 RunImage relabel(const RunImage& image, const std::vector<std::int32_t>& table) {
     RunImage result{image.width, image.height, 0, {}};
-    for_each_run(image, [&](int y, int, int end_x, std::int32_t label) {
-        append_run(result.runs, y * image.width, y * image.width + end_x, table[label]);
-    });
+    append_relabelled(image.runs, table.data(), result);
     result.label_count = largest_label(result.runs);
     return result;
 }

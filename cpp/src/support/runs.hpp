@@ -76,6 +76,8 @@ void for_each_contact(const RunImage& image, Visit&& visit) {
 /// The image in which each label l has become `table[l]`.
 [[nodiscard]] Labels paint(const RunImage& image, const std::vector<std::int32_t>& table);
 [[nodiscard]] Labels paint(const RunImage& image);
+/// Appends whole rows of runs, joining those that come to share a label.
+void append_relabelled(const std::vector<Run>& runs, const std::int32_t* table, RunImage& image);
 [[nodiscard]] RunImage relabel(const RunImage& image, const std::vector<std::int32_t>& table);
 
 /// Gives each 4-connected piece of a label its own number, in raster order. Returns each piece's
