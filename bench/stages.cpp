@@ -3,6 +3,7 @@
 #include "../cpp/examples/netpbm.hpp"
 #include "../tests/cpp/naive_merger.hpp"
 #include "atoms/watershed.hpp"
+#include "fine/fragments.hpp"
 #include "fine/refine.hpp"
 #include "photo.hpp"
 #include "pipeline.hpp"
@@ -43,7 +44,7 @@ void race_mergers(const Cues& cues) {
         auto graph = timed("pixel graph", [&] { return build_graph(pixels, effort, Workers()); });
         timed(naive ? "naive" : "table", [&] {
             return naive ? testing::merge_naively(graph, effort)
-                         : merge_regions(graph, effort, Workers());
+                         : merge_regions(graph, effort, Workers(), {PaperEffort::precision_bits});
         });
         std::cout << (naive ? "naive" : "table") << " updates\t"
                   << effort.prices - graph.borders.size() << '\n';
@@ -59,22 +60,23 @@ Cues time_stages(const std::string& path) {
     const RgbImage working = timed("stage: working copy", [&] {
         return shrink_photo(photo.canvas().photo, photo.object_size(), workers);
     });
-    static_cast<Looks&>(cues) =
-        timed("stage: looks", [&] { return find_looks(working, 1, workers); });
-    const RunImage atoms = timed("stage: atoms", [&] { return basin_atoms(cues, workers); });
+    Looks& looks = cues;
+    looks =
+        timed("stage: looks", [&] { return find_looks(working, Looks::sparse_stride, workers); });
+    Growth growth = timed("stage: fragments", [&] {
+        return grow_fragments({rgb_view(working), {}, {}}, cues.detected, fragment_weights(),
+                              workers);
+    });
     const auto& fitted = fitted::callers_map().contents().gated;
-    GatedEffort effort(cues, atoms.label_count, fitted.weights);
-    auto graph = timed("stage: graph", [&] { return build_graph(atoms, effort, workers); });
-    const Hierarchy tree = timed("stage: merging", [&] {
-        std::vector<Merge> merges = merge_regions(graph, effort, workers);
-        assign_levels(merges, fitted.calibration);
-        return Hierarchy(atoms, merges, 0);
+    const Merged objects = timed("stage: objects", [&] {
+        return sketch_tree(std::move(growth), cues, fitted.weights, fitted.calibration, workers);
     });
     timed("stage: full size", [&] {
         return refine(photo.canvas(),
-                      {tree, fitted.calibration, cues.detected.boundary.view(), false},
+                      {objects, fitted.calibration, cues.detected.boundary.view(), false},
                       fine_weights(photo.window().inside), workers);
     });
+    looks = find_looks(working, 1, workers);
     return cues;
 }
 

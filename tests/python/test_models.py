@@ -37,6 +37,14 @@ def test_a_file_brings_its_own_levels_and_is_read_again_once_changed(photo, tmp_
         assert leffort.segment(photo, str(path)).default_level == float(level)
 
 
+def test_the_file_chooses_the_grain(photo, tmp_path):
+    atoms = {
+        grain: leffort.segment(photo, edited(tmp_path / f"{grain}.onnx", grain=grain)).n_atoms
+        for grain in (None, "fine", "coarse")
+    }
+    assert 2 * atoms["coarse"] < min(atoms["fine"], atoms[None])
+
+
 def test_a_network_may_give_boundaries_alone(photo, tmp_path):
     tree = leffort.segment(photo, edited(tmp_path / "plain.onnx", strides="1"))
     assert tree.to_bytes() != leffort.segment(photo).to_bytes()
@@ -49,6 +57,7 @@ def test_a_network_may_give_boundaries_alone(photo, tmp_path):
         ("format", None, "no leffort metadata"),
         ("format", "2", "newer"),
         ("strides", "1 4 8", "strides"),
+        ("grain", "rough", "grain"),
         ("tile.overlap", "1280", "tile.overlap"),
         ("tile.longest", "1000", "multiples of 32"),
         ("gated.feature.length", None, "feature.length"),

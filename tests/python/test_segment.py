@@ -7,6 +7,7 @@ import pytest
 
 import leffort
 from leffort import _core
+from leffort._models.detector import detector_for
 from leffort.evaluation import benchmark
 
 END, CURVE, RIGHT_ANGLE = 38.1871, 30.6387, 28.5677
@@ -51,6 +52,17 @@ def test_the_mean_boundary_cost_is_average_linkage(seed):
     assert np.diff(altitudes[strengths.size :]).min() > 2**-16, "the weights are not tie-free"
     assert np.array_equal(ours.parents(), theirs.parents())
     assert ours.costs() == pytest.approx(altitudes[strengths.size :], rel=1e-5)
+
+
+@pytest.mark.parametrize("preset", ["draft", "fast"])
+def test_a_cost_is_fitted_on_the_objects_that_segment_finds(photo, preset):
+    network = detector_for(preset, 1)
+    fitted = _core.Scene(photo, network, None, network.model).merge_gated(network.model)
+    coarse = fitted.levels()[fitted.levels() > 0.4]
+    found = leffort.segment(photo, preset).levels
+    # Plain regions and scraps may merge at other levels.
+    assert len(coarse) > 10
+    assert np.mean(np.abs(coarse[:, None] - found[-200:]).min(1) < 1e-4) > 0.8
 
 
 def drawing(seed):

@@ -22,7 +22,7 @@ from training.data.collages import Array, composite, mosaic
 from training.data.pool import working_copy
 
 # Scores cannot see what these do: how borders look, the worst case, and what a level means.
-CHOSEN_BY_HAND = {"sideways", "steepest", "cell", "least_area", "halfway", "settled"}
+CHOSEN_BY_HAND = {"sideways", "steepest", "cell", "least_area", "budget", "halfway", "settled"}
 
 
 @dataclass(frozen=True)
