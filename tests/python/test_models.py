@@ -37,7 +37,8 @@ def test_a_file_brings_its_own_levels_and_is_read_again_once_changed(photo, tmp_
         assert leffort.segment(photo, str(path)).default_level == float(level)
 
 
-def test_the_file_chooses_the_grain(photo, tmp_path):
+def test_the_file_chooses_the_grain(large_photo, tmp_path):
+    photo = large_photo[:320, :480]
     atoms = {
         grain: leffort.segment(photo, edited(tmp_path / f"{grain}.onnx", grain=grain)).n_atoms
         for grain in (None, "fine", "coarse")

@@ -55,7 +55,8 @@ def test_the_mean_boundary_cost_is_average_linkage(seed):
 
 
 @pytest.mark.parametrize("preset", ["draft", "fast"])
-def test_a_cost_is_fitted_on_the_objects_that_segment_finds(photo, preset):
+def test_a_cost_is_fitted_on_the_objects_that_segment_finds(large_photo, preset):
+    photo = large_photo[:320, :480]
     network = detector_for(preset, 1)
     fitted = _core.Scene(photo, network, None, network.model).merge_gated(network.model)
     coarse = fitted.levels()[fitted.levels() > 0.4]
