@@ -1,7 +1,10 @@
 #include <cstring>
 
 #include "matte/clues.hpp"
-#include "selection/question.hpp"
+#include "selection/answer.hpp"
+#include "selection/dialogue.hpp"
+#include "selection/overlay.hpp"
+#include "selection/spread.hpp"
 #include "support/checks.hpp"
 #include "support/runs.hpp"
 #include "topics.hpp"
@@ -18,7 +21,7 @@ py::array_t<float> table_of(const std::vector<Record>& records, Read read) {
 }
 
 py::dict described(const Question& question, MaskView truth) {
-    const Box box = question.marks.box.value_or(Box{0, 0, truth.width, truth.height});
+    const Box box = question.turn.known.box.value_or(Box{0, 0, truth.width, truth.height});
     std::vector<float> overlaps(question.pieces.count);
     for_each_run(question.pieces.image, [&](int y, int x, int end_x, std::int32_t label) {
         const Box part = common(box, {x, y, end_x, y + 1});
@@ -37,7 +40,7 @@ py::dict described(const Question& question, MaskView truth) {
         return std::array{real(group.first_piece), real(group.end_piece)};
     });
     result["areas"] = table_of(question.measures.shapes, [](const Measures::Shape& shape) {
-        return std::array{shape.area, shape.in_box};
+        return std::array{shape.area, shape.in_box, shape.open};
     });
     result["colors"] = to_numpy(question.measures.colors);
     result["embeddings"] = to_numpy(question.measures.embeddings);
@@ -45,27 +48,77 @@ py::dict described(const Question& question, MaskView truth) {
     return result;
 }
 
+/// Adds the sketch, and at each of its points the proposal's side and whether the turn should take
+/// it.
+void describe(const Turn& turn, const Proposal& proposal, const Sketch& sketch, MaskView truth,
+              py::dict& result) {
+    Grid<std::uint8_t> points(Sketch::points, Sketch::points, 2);
+    const std::array columns = sketch.columns(), rows = sketch.rows();
+    for (int row = 0; row < Sketch::points; ++row) {
+        sample_row(proposal.sides, rows[row], columns, [&](int column, std::int32_t side) {
+            points.row(row)[2 * column] = static_cast<std::uint8_t>(side);
+            points.row(row)[2 * column + 1] =
+                (truth.row(rows[row])[columns[column]] != 0) == (turn.wish == positive);
+        });
+    }
+    result["cells"] = to_rows<float>(sketch.cells);
+    result["points"] = to_numpy(std::move(points));
+    result["window_area"] = sketch.window.area();
+    result["odds"] = to_numpy(proposal.odds);
+}
+
+/// Selects with weights that are being fitted, and tells what each new turn saw.
+class Rehearsal {
+public:
+    explicit Rehearsal(const std::optional<Packed<float>>& values)
+        : weights_(std::make_unique<SelectionWeights>(fitted_selection())) {
+        if (!values) return;
+        if (values->nbytes() != sizeof(SelectionWeights))
+            throw py::value_error("the weights do not fit");
+        std::memcpy(weights_.get(), values->data(), sizeof(SelectionWeights));
+    }
+
+    [[nodiscard]] py::array_t<float> weights() const {
+        return py::array_t<float>(sizeof(SelectionWeights) / sizeof(float),
+                                  reinterpret_cast<const float*>(weights_.get()));
+    }
+
+    void forget() { transcript_ = {}; }
+
+    py::tuple select(const Hierarchy& tree, const Packed<std::int32_t>& positive,
+                     const Packed<std::int32_t>& negative, std::optional<std::array<int, 4>> box,
+                     const Packed<std::uint8_t>& wanted) {
+        const MaskView truth = grid_view(wanted);
+        check_same_size("the truth", truth, tree.width(), tree.height());
+        py::list turns;
+        const auto answer = [&](const Turn& turn) {
+            const Question question(tree, turn);
+            const Proposal proposal(question, weights_->selector);
+            const Sketch sketch(question, proposal);
+            py::dict seen = described(question, truth);
+            describe(turn, proposal, sketch, truth, seen);
+            seen["advice"] = to_rows<float>(advise(weights_->tracer, sketch));
+            turns.append(seen);
+            return traced(turn, proposal, sketch, weights_->tracer);
+        };
+        const Marks marks = checked_marks(tree, to_prompt(positive, negative, box));
+        const RunImage object = answer_in_turns(tree, marks, answer, transcript_);
+        return py::make_tuple(to_numpy(paint_mask(object, {0, 1})), turns);
+    }
+
+private:
+    std::unique_ptr<SelectionWeights> weights_;
+    Transcript transcript_;
+};
+
 }  // namespace
 
 void bind_selector_fitting(py::module_& module) {
-    module.def("ask_selector", [](const Hierarchy& tree, const Packed<std::int32_t>& positive,
-                                  const Packed<std::int32_t>& negative,
-                                  std::optional<std::array<int, 4>> box,
-                                  const Packed<std::uint8_t>& truth,
-                                  const std::optional<Packed<float>>& values) {
-        const Marks marks(tree, to_prompt(positive, negative, box));
-        if (marks.empty() || truth.size() != std::int64_t{tree.width()} * tree.height() ||
-            (values && values->size() != selector_weight_count)) {
-            throw py::value_error("the marks, the truth or the weights do not fit");
-        }
-        SelectorWeights weights = fitted_selector();
-        if (values) std::memcpy(&weights, values->data(), sizeof weights);
-        const Question question(tree, marks);
-        py::dict result = described(question, grid_view(truth));
-        result["belief"] =
-            to_numpy(judge(weights, question.pieces, question.measures, question.features).belief);
-        return py::make_tuple(to_numpy(question.answer(weights)), result);
-    });
+    py::class_<Rehearsal>(module, "SelectionRehearsal")
+        .def(py::init<const std::optional<Packed<float>>&>())
+        .def("weights", &Rehearsal::weights)
+        .def("forget", &Rehearsal::forget)
+        .def("select", &Rehearsal::select);
     module.def("matte_clues", [](const Packed<std::uint8_t>& inside,
                                  const Strided<std::uint8_t>& pixels) {
         const MaskView mask = grid_view(inside);

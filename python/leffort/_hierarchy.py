@@ -140,6 +140,9 @@ class Hierarchy:
     ) -> NDArray[np.bool_]:
         """Return the mask of the object that holds the positive marks and none of the negative.
 
+        The box, or else the first positive click, gives a first answer. A click added at the end
+        of its list changes only the part that it points at.
+
         Parameters
         ----------
         positive, negative : (x, y) clicks, or a scribble

@@ -23,7 +23,7 @@ from leffort.evaluation.folders import named_photos
 from training.soap import Soap
 from training.tables import SOURCES, write_table
 
-CLUES, INSIDE, FREEDOM = 16, 0, 15
+CLUES, INSIDE, FREEDOM, WIDTH = 22, 0, 21, 24
 Pair = tuple[Path, Path]
 Map = NDArray[Any]
 
@@ -68,6 +68,32 @@ def _hair(solid: Map, scale: float, rng: np.random.Generator) -> Map:
     return 1 - clear * (1 - solid)
 
 
+def _gravel(back: Map, rng: np.random.Generator) -> Map:
+    """Enlarged photos lack the grain of asphalt or grass, whose specks may look like the object."""
+    grain, shape = rng.uniform(1.5, 5), back.shape[:2]
+    tint = np.dstack([_field(shape, grain, rng) for _ in range(3)]) * rng.uniform(0, 0.06)
+    light = (_field(shape, grain, rng) + 0.5 * _field(shape, 3 * grain, rng))[..., None]
+    return np.asarray(back * np.exp(rng.uniform(0.08, 0.35) * light + tint)).clip(0, 255)
+
+
+def _shade(alpha: Map, zoom: float, rng: np.random.Generator) -> Map:
+    """The light that is left where an object stands on the ground; its own rim darkens too."""
+    near = _blurred(alpha, zoom * rng.uniform(2, 6))
+    contact = _field(alpha.shape, 150, rng).clip(0, 1) * (4 * near * (1 - near)).clip(0) ** 0.7
+    return np.asarray(1 - rng.uniform(0.6, 0.95) * contact)[..., None]
+
+
+def _ragged(image: Map, alpha: Map, rng: np.random.Generator) -> Map:
+    """A mask that is made of a tree's small regions, some of them on the wrong side."""
+    regions = leffort.segment(image, threads=1).cut(
+        n_regions=alpha.size // int(rng.integers(40, 400))
+    )
+    votes = np.bincount(regions.ravel(), _blurred(alpha, 2).ravel())
+    shares = votes / np.bincount(regions.ravel()).clip(1)
+    doubt = rng.uniform(-0.5, 0.5, len(shares)) * rng.uniform(0.5, 1)
+    return np.asarray(shares + doubt)[regions]
+
+
 def composite(pairs: Sequence[Pair], rng: np.random.Generator) -> tuple[Map, Map, Map]:
     """An object on another photo: the picture, its true alpha, and a mask that may be inexact."""
     (photo, outline), (backdrop, _) = (pairs[index] for index in rng.integers(len(pairs), size=2))
@@ -80,15 +106,19 @@ def composite(pairs: Sequence[Pair], rng: np.random.Generator) -> tuple[Map, Map
     total = core[..., 0] + sum(w * _blurred(core[..., 0], s) for w, s in ((1e-3, 1.5), (1e-6, 6)))
     front = (filled + 1e-12 * front.mean((0, 1))) / (total[..., None] + 1e-12)
 
-    zoom = np.exp(rng.uniform(-0.3, 1.1)) * 400 / max(solid.shape)
+    zoom = np.exp(rng.uniform(-0.3, 1.4)) * 400 / max(solid.shape)
     size = round(zoom * solid.shape[1]), round(zoom * solid.shape[0])
     front = cv2.resize(front.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
     back = cv2.resize(leffort.read_image(backdrop), size, interpolation=cv2.INTER_CUBIC).astype(
         np.float32
     )
-    back = _blurred(back, rng.choice([0, 0, 1.5, 4]))
+    on_gravel = rng.random() < 0.3
+    back = _gravel(back, rng) if on_gravel else _blurred(back, rng.choice([0, 0, 1.5, 4]))
     alpha = (_blurred(cv2.resize(solid, size), zoom) > 0.5).astype(np.float32)
-    if rng.random() < 0.6:
+    if rng.random() < (0.7 if on_gravel else 0.15):
+        light = _shade(alpha.astype(np.float32), zoom, rng)
+        front, back = front * light ** rng.uniform(0.3, 0.9), back * light
+    if rng.random() < (0.3 if on_gravel else 0.7):
         front *= 1 + rng.uniform(0, 0.12) * _field(alpha.shape, 2, rng)[..., None]
         alpha = _hair(alpha, max(1, zoom / 2), rng)
     if rng.random() < 0.93:
@@ -111,7 +141,9 @@ def composite(pairs: Sequence[Pair], rng: np.random.Generator) -> tuple[Map, Map
             cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 90])[1], 1)
         )
     mask: Map = alpha
-    if rng.random() < 0.35:
+    if rng.random() < (0.7 if on_gravel else 0.08):
+        mask = _ragged(image, alpha, rng)
+    elif rng.random() < 0.25:
         mask = _blurred(alpha, zoom * rng.uniform(0.4, 1.5)) + 0.13 * _field(
             alpha.shape, 6 * zoom, rng
         ).clip(-3, 3)
@@ -135,7 +167,7 @@ def examples(pairs: Sequence[Pair], scenes: int, rng: np.random.Generator) -> to
         true = alpha.ravel()[places]
         error = np.abs(true - mask.ravel()[places]).mean()
         weights = np.full(len(places), 0.05 / (error + 0.02))
-        rows.append(np.c_[clues, true, weights][rng.integers(len(places), size=5000)].astype("f4"))
+        rows.append(np.c_[clues, true, weights][rng.integers(len(places), size=3000)].astype("f4"))
     return torch.from_numpy(np.vstack(rows))
 
 
@@ -150,8 +182,8 @@ def error(network: nn.Module, rows: torch.Tensor, leak: float = 0) -> torch.Tens
 
 def fit(rows: torch.Tensor, steps: int) -> nn.Module:
     torch.manual_seed(0)
-    layers = nn.Linear(CLUES, CLUES), nn.ReLU(), nn.Linear(CLUES, CLUES), nn.ReLU()
-    network = nn.Sequential(*layers, nn.Linear(CLUES, 1))
+    layers = nn.Linear(CLUES, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH), nn.ReLU()
+    network = nn.Sequential(*layers, nn.Linear(WIDTH, 1))
     optimiser = Soap(network)
     for step in range(steps):
         batch = rows[torch.randint(len(rows), (4096,))]
@@ -163,8 +195,8 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path)
     parser.add_argument("masks", type=Path, help="of each photo's main object")
-    parser.add_argument("--scenes", type=int, default=700)
-    parser.add_argument("--steps", type=int, default=8000)
+    parser.add_argument("--scenes", type=int, default=1500)
+    parser.add_argument("--steps", type=int, default=20_000)
     parser.add_argument("--out", type=Path, default=SOURCES / "matte" / "weights.inc")
     options = parser.parse_args()
     masks = named_photos(options.masks)

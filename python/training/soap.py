@@ -8,7 +8,7 @@ from __future__ import annotations
 import torch
 from torch import Tensor, nn
 
-MOMENTUM, MEMORY, DECAY, STEPS_BETWEEN_AXES = 0.93, 0.99, 0.02, 10
+MOMENTUM, MEMORY, DECAY, STEPS_BETWEEN_AXES = 0.93, 0.99, 0.02, 20
 
 
 class Soap:

@@ -20,6 +20,13 @@ def flat_weights(network: nn.Module) -> NDArray[np.float32]:
     return torch.cat([one.detach().t().flatten() for one in network.parameters()]).numpy()
 
 
+def load_flat(network: nn.Module, weights: NDArray[np.float32]) -> None:
+    parameters = [one.detach().t() for one in network.parameters()]
+    parts = torch.tensor(weights).split([one.numel() for one in parameters])
+    for one, values in zip(parameters, parts, strict=True):
+        one.copy_(values.view(one.shape))
+
+
 def write_table(network: nn.Module, path: Path, command: str) -> None:
     numbers = ", ".join(str(round(value * 512)) for value in flat_weights(network).tolist())
     write_whole(path, f"// Written by `python -m {command}`.\n{textwrap.fill(numbers, 100)}\n")

@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -75,10 +76,48 @@ def test_a_correction_changes_only_the_part_it_points_at(zoom):
     noise = np.random.default_rng(0).normal(0, 2, (*parts.shape, 3))
     tree = leffort.segment((colors[parts] + noise).astype(np.uint8))
     body, ear, strip = ((zoom * x, zoom * y) for x, y in ((140, 100), (95, 40), (115, 38)))
-    mask = tree.select([body, ear], [strip])
-    assert mask[parts == 2].mean() > 0.95
-    assert mask[parts == 3].mean() < 0.5  # Its root, which is like the body, may stay.
-    assert iou(mask, np.isin(parts, (1, 2))) > 0.98
+    for mask in (
+        tree.select([body, ear], [strip]),
+        tree.select([ear], [strip], box=zoom * np.array([60, 30, 220, 150])),
+    ):
+        assert mask[parts == 2].mean() > 0.95
+        assert mask[parts == 3].mean() < 0.1
+        assert iou(mask, np.isin(parts, (1, 2))) > 0.98
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("box", [None, (40, 30, 150, 120)])
+def test_each_correction_flips_one_connected_part_and_nothing_else(tree, box, seed):
+    rng = np.random.default_rng(seed)
+    positive, negative = [] if box else [(60, 70)], []
+    mask = tree.select(positive, box=box)
+    for _ in range(20):
+        y, x = rng.integers((30, 40), (120, 150))
+        if (x, y) in positive + negative:
+            continue
+        (negative if mask[y, x] else positive).append((x, y))
+        before, mask = mask, tree.select(positive, negative, box=box)
+        changed = mask != before
+        assert changed[y, x]
+        assert ndimage.label(changed)[1] == 1
+        assert (mask[changed] == mask[y, x]).all()
+    # What the tree remembers only saves time.
+    assert np.array_equal(
+        pickle.loads(pickle.dumps(tree)).select(positive, negative, box=box), mask
+    )
+
+
+def test_a_mark_that_is_right_already_changes_nothing(tree):
+    mask = tree.select([(60, 70)])
+    inside, outside = (np.argwhere(one)[::-1, ::-1][0] for one in (mask, ~mask))
+    assert np.array_equal(tree.select([(60, 70), inside], [outside]), mask)
+
+
+def test_threads_may_select_from_one_tree(tree):
+    prompts = [([(60, 70), (100, 20)], [(62 + step, 70), (9, 9)][: step % 3]) for step in range(30)]
+    wanted = [tree.select(*prompt) for prompt in prompts]
+    with ThreadPoolExecutor(4) as pool:
+        assert np.array_equal(list(pool.map(lambda one: tree.select(*one), prompts)), wanted)
 
 
 def test_a_tiny_thing_in_a_large_photo_can_be_picked(large_photo):

@@ -31,8 +31,7 @@ from training.networks import files, optimise  # noqa: E402
 from training.selection import fit as selection  # noqa: E402
 from training.selection import objects  # noqa: E402
 from training.selection.episodes import padded  # noqa: E402
-from training.selection.network import Selector  # noqa: E402
-from training.tables import flat_weights  # noqa: E402
+from training.tables import flat_weights, load_flat  # noqa: E402
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -102,17 +101,24 @@ def test_the_cache_follows_a_photos_content_and_not_its_name(folders, tmp_path):
     assert after[0] not in before
 
 
-def test_the_selector_trains_and_the_core_computes_the_same(tree):
-    rng, selector = np.random.default_rng(0), Selector()
+def test_selection_trains_and_the_core_computes_the_same(tree):
+    rng, networks = np.random.default_rng(0), selection.Networks()
+    load_flat(networks, _core.SelectionRehearsal(None).weights())
     data = selection.collect([objects.drawn] * 2, ["fast"], None, rng)
-    before = flat_weights(selector)
-    selection.train(selector, data, 3, 0.1, rng)
-    weights = flat_weights(selector)
-    assert not np.array_equal(weights, before)
-    marks, truth = np.int32([[[60, 70]], [[9, 9]]]), np.ones(tree.shape, np.uint8)
-    found = _core.ask_selector(tree._core, *marks, (5, 5, 150, 120), truth, weights)[1]
-    beliefs = selector(selection.batch_of([padded(found)]))[0]
-    assert beliefs[-1][0].detach().numpy() == pytest.approx(found["belief"], abs=0.01)
+    for part in networks.children():
+        before = flat_weights(part)
+        selection.train(networks, part, data, 3, 0.1, rng)
+        assert not np.array_equal(flat_weights(part), before)
+    marks, truth = np.int32([[[60, 70]], [[61, 75]]]), np.ones(tree.shape, np.uint8)
+    rehearsal = _core.SelectionRehearsal(flat_weights(networks))
+    turns = rehearsal.select(tree._core, *marks, (5, 5, 150, 120), truth)[1]
+    assert len(turns) > 1
+    for found in turns:
+        batch = selection.batch_of([padded(found, 1)], selection.FOR_SELECTOR)
+        belief = networks.selector({name: one.float() for name, one in batch.items()})[0][-1][0]
+        assert belief.abs().tolist() == pytest.approx(np.abs(found["odds"]), abs=0.03)
+        advice = networks.tracer(torch.from_numpy(found["cells"]).view(1, 48, 48, -1))
+        assert advice[0].flatten(1).T.detach().numpy() == pytest.approx(found["advice"], abs=0.01)
 
 
 def test_the_soft_edge_trains_to_beat_the_hard_mask(photo, tmp_path):

@@ -11,7 +11,7 @@ namespace leffort {
 /// 1 inside and 0 outside.
 using Mask = Grid<std::uint8_t>;
 
-/// What a user gave to point at one object. The order of the marks does not matter.
+/// What a user gave to point at one object. Each list is in the order of marking.
 struct Prompt {
     std::vector<Point> positive;
     std::vector<Point> negative;
@@ -23,6 +23,9 @@ struct Prompt {
 /// its extent. It stays within the box, but for what positive marks outside it select by
 /// themselves. Throws std::invalid_argument if there is neither a box nor a positive mark, the box
 /// or a mark is outside the image, or a pixel has both kinds.
+///
+/// A mark added at the end of its list changes only the part that it points at, and nothing if it
+/// was right already. The hierarchy remembers its last prompt, so only that part is worked out.
 [[nodiscard]] Mask select_object(const Hierarchy& hierarchy, const Prompt& prompt);
 
 /// The same, with no box.

@@ -56,10 +56,11 @@ void blur(std::vector<std::array<float, channels>>& values, const Cells& cells, 
 }
 
 /// Calls `visit(x, y, values)` for each pixel in the band, with `values` interpolated between the
-/// middles of the cells.
-template <std::size_t channels, class Visit>
+/// middles of the cells. It leaves out the stretches of rows for which `skips(first_x, end_x, y,
+/// values)` holds with the values at both ends.
+template <std::size_t channels, class Visit, class Skips>
 void for_each_in_band(const Cells& cells, const std::vector<std::array<float, channels>>& values,
-                      Visit&& visit) {
+                      Visit&& visit, Skips&& skips) {
     using Values = std::array<float, channels>;
     const auto between = [](const Values& a, const Values& b, float share) {
         Values mixed{};
@@ -86,6 +87,9 @@ void for_each_in_band(const Cells& cells, const std::vector<std::array<float, ch
                 const float down = first + step * static_cast<float>(y - corner.y);
                 const Values start = between(values[upper + left], values[lower + left], down),
                              end = between(values[upper + right], values[lower + right], down);
+                if (box.width() == 0 ||
+                    (skips(box.left, box.right, y, start) && skips(box.left, box.right, y, end)))
+                    continue;
                 for (int x = box.left; x < box.right; ++x) {
                     visit(x, y,
                           between(start, end, first + step * static_cast<float>(x - corner.x)));
@@ -93,6 +97,12 @@ void for_each_in_band(const Cells& cells, const std::vector<std::array<float, ch
             }
         }
     }
+}
+
+template <std::size_t channels, class Visit>
+void for_each_in_band(const Cells& cells, const std::vector<std::array<float, channels>>& values,
+                      Visit&& visit) {
+    for_each_in_band(cells, values, visit, [](int, int, int, const auto&) { return false; });
 }
 
 }  // namespace leffort

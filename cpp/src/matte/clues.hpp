@@ -21,9 +21,14 @@ struct Clues {
     std::array<float, 2> near_doubt;  ///< The spread of the guess in the background and the object.
     std::array<float, 2> far_doubt;
     std::array<float, 2>
-        softness;    ///< How far the far guess strays near the outline, on each side.
-    float fineness;  ///< 4 over the cell's size.
-    float freedom;   ///< From 1 near the outline to 0 at the band's end.
+        softness;                ///< How far the far guess strays near the outline, on each side.
+    std::array<float, 2> grain;  ///< How much neighbouring pixels differ, on each side.
+    float cell_guess;            ///< The far guess of the cell's mean colour.
+    float contrast;              ///< Between the sides' colours close by.
+    float raggedness;            ///< Of the mask's outline nearby.
+    float broad_coverage;        ///< Over a dozen cells.
+    float fineness;              ///< 4 over the cell's size.
+    float freedom;               ///< From 1 near the outline to 0 at the band's end.
 };
 
 /// The colour axes of a cell, and the clues that its pixels share.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "selection/sampler.hpp"
 #include "support/clones.hpp"
 #include "support/fast_math.hpp"
-#include "tree/appearance.hpp"
 
 namespace leffort {
 namespace {
@@ -46,7 +46,7 @@ void describe_box(Box box, Box own, const Measures::Shape& shape, GroupFeatures&
     features.has_box = 1;
 }
 
-GroupFeatures describe_group(const Nodes& nodes, const Marks& marks, const Pieces& pieces,
+GroupFeatures describe_group(const Nodes& nodes, const Turn& turn, const Pieces& pieces,
                              const Measures& measures, int index) {
     const Pieces::Group& group = pieces.groups[index];
     const std::int32_t parent = group.parent < 0 ? group.node : pieces.groups[group.parent].node;
@@ -84,20 +84,31 @@ GroupFeatures describe_group(const Nodes& nodes, const Marks& marks, const Piece
     features.has_negative = group.marks[negative] > 0 ? 1 : 0;
     features.share_of_negatives = share_of(negative);
     features.click_offset =
-        2 * closeness(3 * nearest(marks.few[positive], shape) / std::sqrt(shape.area));
-    if (marks.box) describe_box(*marks.box, node.box, shape, features);
+        2 * closeness(3 * nearest(turn.few[positive], shape) / std::sqrt(shape.area));
+    if (turn.known.box) describe_box(*turn.known.box, node.box, shape, features);
+    features.border_support =
+        border < 1 ? 0 : 2 * std::clamp(shape.support_sum / border, 0.0F, 1.0F);
+    const float wish = turn.direction(), open = shape.open / std::max(shape.in_box, 1.0F);
+    features.open_to_add = wish > 0 ? open : 0;
+    features.open_to_remove = wish < 0 ? open : 0;
+    features.askers_wish = group.marks[asking] > 0 ? wish : 0;
     return features;
 }
 
-LEFFORT_CLONES void fill_likeness(const float* rows, int count, int size, float* table) {
-    std::array<float, std::size_t{Measures::embedding_size} * Pieces::most> columns{};
-    for (int index = 0; index < count * size; ++index) {
-        columns[index % size * Pieces::most + index / size] = rows[index];
+constexpr int half = Measures::embedding_size / 2;
+
+/// By the first `size` of each row's `length` values.
+LEFFORT_CLONES void fill_likeness(const float* rows, int count, int length, int size,
+                                  float* table) {
+    std::array<float, std::size_t{half} * Pieces::most> columns{};
+    for (int piece = 0; piece < count; ++piece) {
+        for (int channel = 0; channel < size; ++channel)
+            columns[channel * Pieces::most + piece] = rows[piece * length + channel];
     }
     for (int piece = 0; piece < count; ++piece, table += count) {
         std::array<float, Pieces::most> squares{};
         for (int channel = 0; channel < size; ++channel) {
-            const float own = rows[piece * size + channel];
+            const float own = rows[piece * length + channel];
             for (int other = 0; other < Pieces::most; ++other) {
                 const float difference = columns[channel * Pieces::most + other] - own;
                 squares[other] += difference * difference;
@@ -111,11 +122,12 @@ LEFFORT_CLONES void fill_likeness(const float* rows, int count, int size, float*
 }
 
 /// Relaxes every border until nothing changes, which takes a few passes on so small a graph.
-std::vector<float> path_lengths(std::vector<float> lengths, const Measures& measures) {
+std::vector<float> path_lengths(std::vector<float> lengths, const Measures& measures,
+                                float Measures::Border::*cost) {
     for (bool changed = true; changed;) {
         changed = false;
         for (const Measures::Border& border : measures.borders) {
-            const float step = border.strength + 0.02F;
+            const float step = border.*cost + 0.02F;
             float &first = lengths[border.first], &second = lengths[border.second];
             const float through = std::min(first, second) + step;
             changed |= through < std::max(first, second);
@@ -126,77 +138,97 @@ std::vector<float> path_lengths(std::vector<float> lengths, const Measures& meas
     return lengths;
 }
 
+/// To one kind of mark: in pixels, and by the two kinds of path.
+using Distances = std::array<std::vector<float>, 3>;
+
+Distances describe_nearness(const Turn& turn, Kind kind, float scale, const Pieces& all,
+                            const Measures& measures, Features& features) {
+    const int count = all.count;
+    std::vector<float> joint_levels(all.groups.size(), 1.2F), starts(count, far);
+    for (auto group = static_cast<int>(all.groups.size()) - 1; group >= 0; --group) {
+        const Pieces::Group& one = all.groups[group];
+        if (one.parent >= 0) joint_levels[group] = joint_levels[one.parent];
+        if (one.marks[kind] > 0) joint_levels[group] = features.groups[group].level;
+    }
+    Distances distances;
+    std::array<std::array<float, Pieces::most>, 3> likeness{};
+    for (int piece = 0; piece < count; ++piece) {
+        distances[0].push_back(nearest(turn.few[kind], measures.shapes[piece]));
+        // What lies mostly outside the box is as good as marked.
+        const bool shut_out =
+            kind == negative && turn.known.box && features.groups[piece].share_in_box < 0.3F;
+        if (all.groups[piece].marks[kind] == 0 && !shut_out) continue;
+        starts[piece] = 0;
+        for (int table = 0; table < 3; ++table) {
+            const float* row = &features.likeness[table][piece * count];
+            for (int other = 0; other < count; ++other)
+                likeness[table][other] = std::max(likeness[table][other], row[other]);
+            likeness[table][piece] = 1;
+        }
+    }
+    distances[1] = path_lengths(starts, measures, &Measures::Border::strength);
+    distances[2] = path_lengths(starts, measures, &Measures::Border::support);
+    const float sign = kind == asking ? turn.direction() : 1;
+    for (int piece = 0; piece < count; ++piece) {
+        Nearness& own = features.pieces[piece].nearness[kind];
+        own.distance = sign * closeness(2 * distances[0][piece] / scale);
+        own.joint_level = sign * (1.2F - joint_levels[piece]);
+        for (int way = 0; way < 2; ++way)
+            own.path[way] = sign * closeness(2 * distances[1 + way][piece]);
+        for (int table = 0; table < 3; ++table)
+            own.likeness[table] = sign * std::sqrt(likeness[table][piece]);
+    }
+    return distances;
+}
+
 }  // namespace
 
-Features::Features(const Hierarchy& hierarchy, const Marks& marks, const Pieces& all,
+Features::Features(const Hierarchy& hierarchy, const Turn& turn, const Pieces& all,
                    const Measures& measures)
     : pieces(all.count) {
     const Nodes& nodes = hierarchy.nodes();
-    const int count = all.count, group_count = static_cast<int>(all.groups.size());
-    for (int group = 0; group < group_count; ++group) {
-        groups.push_back(describe_group(nodes, marks, all, measures, group));
+    const int count = all.count;
+    for (int group = 0; group < static_cast<int>(all.groups.size()); ++group) {
+        groups.push_back(describe_group(nodes, turn, all, measures, group));
     }
     for (const Measures::Border& border : measures.borders) {
         for (const auto& [from, to] :
              {std::pair(border.first, border.second), {border.second, border.first}}) {
             const float share =
                 border.length / (measures.shapes[to].border + measures.shapes[to].on_frame);
-            const float weakness = 1 - border.strength;
-            links.push_back({from, to, share, share * weakness * weakness});
+            links.push_back(
+                {from, to, share, share * (1 - border.strength) * (1 - border.support)});
             pieces[to].openness += links.back().open_share;
         }
     }
     for (std::vector<float>& table : likeness)
         table.resize(static_cast<std::size_t>(count) * count);
-    fill_likeness(measures.colors.data(), count, Measures::color_size, likeness[0].data());
-    fill_likeness(measures.embeddings.data(), count, Measures::embedding_size, likeness[1].data());
+    fill_likeness(measures.colors.data(), count, Measures::color_size, Measures::color_size,
+                  likeness[0].data());
+    fill_likeness(measures.embeddings.data(), count, 2 * half, half, likeness[1].data());
+    fill_likeness(&measures.embeddings[half], count, 2 * half, half, likeness[2].data());
 
-    const float scale =
-        std::sqrt(marks.box ? real(marks.box->area()) : real(nodes.all.back().area) / 16);
-    std::array<std::vector<float>, 2> paths;
-    for (const Kind kind : {positive, negative}) {
-        std::vector<float> joint_levels(group_count, 1.2F), starts(count, far);
-        for (int group = group_count - 1; group >= 0; --group) {
-            const Pieces::Group& one = all.groups[group];
-            if (one.parent >= 0) joint_levels[group] = joint_levels[one.parent];
-            if (one.marks[kind] > 0) joint_levels[group] = groups[group].level;
-        }
-        for (int piece = 0; piece < count; ++piece) {
-            // What lies mostly outside the box is as good as marked.
-            const bool shut_out =
-                kind == negative && marks.box && groups[piece].share_in_box < 0.3F;
-            const bool marked = all.groups[piece].marks[kind] > 0;
-            if (marked || shut_out) starts[piece] = 0;
-            PieceFeatures& own = pieces[piece];
-            own.log_marks[kind] = fast_log(1 + real(static_cast<int>(marks.few[kind].size()))) / 2;
-            own.distance[kind] =
-                closeness(2 * nearest(marks.few[kind], measures.shapes[piece]) / scale);
-            own.joint_level[kind] = 1.2F - joint_levels[piece];
-            for (int other = 0; other < count && (marked || shut_out); ++other) {
-                const auto raise = [&](float& best, int table) {
-                    best = std::max(best, other == piece
-                                              ? 1
-                                              : std::sqrt(likeness[table][piece * count + other]));
-                };
-                raise(pieces[other].color_likeness[kind], 0);
-                raise(pieces[other].embedding_likeness[kind], 1);
-            }
-        }
-        paths[kind] = path_lengths(std::move(starts), measures);
-    }
-    const Appearance* appearance = hierarchy.appearance();
-    const auto balance = [](float to_positive, float to_negative) {
-        return (to_negative - to_positive) / (to_negative + to_positive + 1e-3F);
-    };
+    const std::optional<Box>& box = turn.known.box;
+    const float scale = std::sqrt(box ? real(box->area()) : real(nodes.all.back().area) / 16);
+    std::array<Distances, 3> distances;
+    for (const Kind kind : {positive, negative, asking})
+        distances[kind] = describe_nearness(turn, kind, scale, all, measures, *this);
     for (int piece = 0; piece < count; ++piece) {
+        const auto balance = [&](int way) {
+            const float a = distances[positive][way][piece], b = distances[negative][way][piece];
+            return (b - a) / (b + a + 1e-3F);
+        };
         PieceFeatures& own = pieces[piece];
-        const Measures::Shape& shape = measures.shapes[piece];
-        own.path = {closeness(2 * paths[positive][piece]), closeness(2 * paths[negative][piece])};
-        own.distance_balance =
-            balance(nearest(marks.few[positive], shape), nearest(marks.few[negative], shape));
-        own.path_balance = balance(paths[positive][piece], paths[negative][piece]);
-        own.has_embedding =
-            appearance != nullptr && !appearance->maps[Appearance::embedding].empty() ? 1 : 0;
+        for (const Kind kind : {positive, negative})
+            own.log_marks[kind] = fast_log(1 + static_cast<float>(turn.few[kind].size())) / 2;
+        own.distance_balance = balance(0);
+        own.path_balance = {balance(1), balance(2)};
+        own.has_embedding = Sampler::exists(hierarchy.appearance(), Appearance::embedding) ? 1 : 0;
+        if (!turn.is_correction()) continue;
+        own.wish = turn.direction();
+        own.is_nested = turn.nesting > 1 ? 1 : 0;
+        own.log_depth = std::max(fast_log(turn.depth / scale) / 2 + 1.3F, -1.5F);
+        own.within_depth = 2 * own.wish * closeness(distances[asking][0][piece] / turn.depth);
     }
 }
 

@@ -32,21 +32,35 @@ struct GroupFeatures {
     float box_down;
     float box_sides;  ///< How well its own box's sides lie on the prompt's.
     float has_box;
+    float border_support;
+    float
+        open_to_add;  ///< The share that a correction may add; this and the next two are 0 before.
+    float open_to_remove;
+    float askers_wish;  ///< 1 if it holds a positive asker, and -1 for a negative one.
 };
 
-/// Of a piece alone. Pairs are to the nearest positive and the nearest negative mark, and each
-/// balance runs from -1 at a negative one to 1 at a positive one.
+/// How near a piece is to the marks of one kind, from 0 to about 1.
+struct Nearness {
+    float distance;
+    float joint_level;  ///< At which it would merge with a mark.
+    /// By the least sum over the borders to cross: of their strengths, and of their supports.
+    std::array<float, 2> path;
+    std::array<float, 3> likeness;  ///< As in `Features`.
+};
+
+/// Of a piece alone. Each balance runs from -1 at a negative mark to 1 at a positive one.
 struct PieceFeatures {
+    /// By kind. That to the askers has their wish as its sign.
+    std::array<Nearness, 3> nearness;
     std::array<float, 2> log_marks;
-    std::array<float, 2> distance;
-    std::array<float, 2> joint_level;  ///< At which it would merge with a mark.
-    std::array<float, 2> path;         ///< The least sum of the strengths of borders to cross.
-    std::array<float, 2> color_likeness;
-    std::array<float, 2> embedding_likeness;
     float distance_balance;
-    float path_balance;
+    std::array<float, 2> path_balance;
     float openness;  ///< Of its outline.
     float has_embedding;
+    float wish;  ///< 1 to add, -1 to remove, and 0 for the first answer.
+    float is_nested;
+    float log_depth;
+    float within_depth;
 };
 
 /// All that the selector sees.
@@ -59,14 +73,14 @@ struct Features {
         float open_share;  ///< Less where the border is strong.
     };
 
-    Features(const Hierarchy& hierarchy, const Marks& marks, const Pieces& pieces,
+    Features(const Hierarchy& hierarchy, const Turn& turn, const Pieces& pieces,
              const Measures& measures);
 
     std::vector<GroupFeatures> groups;
     std::vector<PieceFeatures> pieces;
     std::vector<Link> links;
-    /// Between each two pieces, from 0 to 1: by colour, and by embedding.
-    std::array<std::vector<float>, 2> likeness;
+    /// Between each two pieces, from 0 to 1: by colour, and by each half of the embedding.
+    std::array<std::vector<float>, 3> likeness;
 };
 
 }  // namespace leffort

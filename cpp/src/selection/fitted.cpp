@@ -1,12 +1,13 @@
-#include "selection/selector.hpp"
+#include "selection/answer.hpp"
 
 namespace leffort {
 
-const SelectorWeights& fitted_selector() {
-    static const auto weights = unpacked<SelectorWeights>({
+const SelectionWeights& fitted_selection() {
+    static constexpr FittedTable<SelectionWeights> table{
 #include "selection/weights.inc"
-    });
-    return weights;
+    };
+    static const auto weights = unpacked<SelectionWeights>(table);
+    return *weights;
 }
 
 }  // namespace leffort

@@ -2,70 +2,16 @@
 
 #include <algorithm>
 
-#include "support/runs.hpp"
-#include "tree/appearance.hpp"
+#include "selection/sampler.hpp"
 
 namespace leffort {
 namespace {
-
-/// Looks up one map of an appearance by the image's pixels.
-class Sampler {
-public:
-    Sampler(const Appearance& appearance, Appearance::Name name)
-        : map_(appearance.maps[name]),
-          window_(appearance.window),
-          across_(cells_per_pixel(appearance.width, window_.width(), name)),
-          down_(cells_per_pixel(appearance.height, window_.height(), name)) {}
-
-    [[nodiscard]] const std::uint8_t* at(float x, float y) const {
-        const auto column = static_cast<int>((x - static_cast<float>(window_.left)) * across_);
-        const auto row = static_cast<int>((y - static_cast<float>(window_.top)) * down_);
-        return map_.row(std::clamp(row, 0, map_.height() - 1)) +
-               std::ptrdiff_t{std::clamp(column, 0, map_.width() - 1)} * map_.channels();
-    }
-
-    /// Calls `visit(label, values)` for each cell, with the label under its middle.
-    template <class Visit>
-    void for_each_cell(const RunImage& image, Visit visit) const {
-        const auto middle = [](int cell, float scale, int first, int end) {
-            return std::min(first + static_cast<int>((static_cast<float>(cell) + 0.5F) / scale),
-                            end - 1);
-        };
-        std::vector<std::uint32_t> columns(map_.width());
-        for (int column = 0; column < map_.width(); ++column) {
-            columns[column] = middle(column, across_, window_.left, window_.right);
-        }
-        for (int row = 0; row < map_.height(); ++row) {
-            const std::uint32_t start =
-                middle(row, down_, window_.top, window_.bottom) * image.width;
-            auto run = std::partition_point(image.runs.begin(), image.runs.end(),
-                                            [&](const Run& one) { return one.end <= start; });
-            const std::uint8_t* values = map_.row(row);
-            for (const std::uint32_t x : columns) {
-                while (run->end <= start + x) ++run;
-                visit(run->label, values);
-                values += map_.channels();
-            }
-        }
-    }
-
-private:
-    static float cells_per_pixel(int working, int full, Appearance::Name name) {
-        return static_cast<float>(working) /
-               static_cast<float>(full * Appearance::layers[name].stride);
-    }
-
-    const Grid<std::uint8_t>& map_;
-    Box window_;
-    float across_;
-    float down_;
-};
 
 template <int size>
 std::vector<float> means(const Appearance* appearance, Appearance::Name name, float unit,
                          const RunImage& image, const std::vector<Measures::Shape>& shapes) {
     std::vector<float> result(std::size_t{size} * image.label_count);
-    if (appearance == nullptr || appearance->maps[name].empty()) return result;
+    if (!Sampler::exists(appearance, name)) return result;
     const Sampler sampler(*appearance, name);
     std::vector<std::array<std::int64_t, size + 1>> sums(image.label_count + 1);
     const auto add = [&](std::int32_t label, const std::uint8_t* values) {
@@ -86,7 +32,8 @@ std::vector<float> means(const Appearance* appearance, Appearance::Name name, fl
     return result;
 }
 
-std::vector<Measures::Shape> piece_shapes(const RunImage& image, Box box) {
+std::vector<Measures::Shape> piece_shapes(const Pieces& pieces, Box box) {
+    const RunImage& image = pieces.image;
     struct Sums {
         std::int64_t area, in_box, twice_x, twice_y, on_frame;
     };
@@ -101,26 +48,33 @@ std::vector<Measures::Shape> piece_shapes(const RunImage& image, Box box) {
         sum.on_frame +=
             (x == 0) + (end_x == image.width) + length * ((y == 0) + (y + 1 == image.height));
     });
+    const std::vector<std::int64_t> open = label_areas(pieces.open);
     std::vector<Measures::Shape> shapes;
-    std::for_each(sums.begin() + 1, sums.end(), [&](const Sums& sum) {
+    for (int label = 1; label <= pieces.count; ++label) {
+        const Sums& sum = sums[label];
         shapes.push_back({static_cast<float>(sum.area), static_cast<float>(sum.in_box),
-                          static_cast<float>(sum.twice_x) / 2, static_cast<float>(sum.twice_y) / 2,
-                          static_cast<float>(sum.on_frame)});
-    });
+                          static_cast<float>(open[label]), static_cast<float>(sum.twice_x) / 2,
+                          static_cast<float>(sum.twice_y) / 2, static_cast<float>(sum.on_frame)});
+    }
     return shapes;
 }
 
 struct Meeting {
     float length = 0;
     float strength_sum = 0;
+    float support_sum = 0;
 };
 
 /// By the lower label times `label_count + 1`, plus the higher.
 std::vector<Meeting> meetings(const RunImage& image, const Appearance* appearance) {
     const std::size_t side = image.label_count + 1;
     std::vector<Meeting> table(side * side);
-    std::optional<Sampler> boundary;
-    if (appearance != nullptr) boundary.emplace(*appearance, Appearance::boundary);
+    std::optional<Sampler> boundary, support;
+    if (appearance != nullptr) {
+        boundary.emplace(*appearance, Appearance::boundary);
+        const bool exists = Sampler::exists(appearance, Appearance::support);
+        support.emplace(*appearance, exists ? Appearance::support : Appearance::boundary);
+    }
     const std::vector<Run>& runs = image.runs;
     const auto width = static_cast<std::uint32_t>(image.width);
     for_each_contact(image, [&](std::int32_t a, std::int32_t b, std::uint32_t cracks) {
@@ -129,27 +83,27 @@ std::vector<Meeting> meetings(const RunImage& image, const Appearance* appearanc
         Meeting& meeting = table[low * side + high];
         const auto length = static_cast<float>(cracks);
         meeting.length += length;
-        if (!boundary) return;
+        if (!boundary || !support) return;
         const std::uint32_t y = runs[b - 1].end / width, row_start = y * width;
         const bool beside = runs[a].end > row_start;
         const std::uint32_t end = beside ? runs[a].end : std::min(runs[a].end + width, runs[b].end);
         const float x = static_cast<float>(end - row_start) - (beside ? 0 : length / 2);
-        const std::uint8_t strength = *boundary->at(x, static_cast<float>(y) + (beside ? 0.5F : 0));
-        meeting.strength_sum += length * static_cast<float>(strength) / 255;
+        const float middle = static_cast<float>(y) + (beside ? 0.5F : 0);
+        meeting.strength_sum += length * static_cast<float>(*boundary->at(x, middle));
+        meeting.support_sum += length * static_cast<float>(*support->at(x, middle));
     });
     return table;
 }
 
 }  // namespace
 
-Measures::Measures(const Hierarchy& hierarchy, const Marks& marks, const Pieces& pieces) {
-    constexpr float clear_color_step = 12, clear_embedding_step = Appearance::embedding_unit / 2;
+Measures::Measures(const Hierarchy& hierarchy, const Turn& turn, const Pieces& pieces) {
     const RunImage& image = pieces.image;
     const Appearance* appearance = hierarchy.appearance();
-    shapes = piece_shapes(image, marks.box.value_or(Box{0, 0, image.width, image.height}));
-    colors = means<color_size>(appearance, Appearance::color, clear_color_step, image, shapes);
-    embeddings = means<embedding_size>(appearance, Appearance::embedding, clear_embedding_step,
-                                       image, shapes);
+    shapes = piece_shapes(pieces, turn.known.box.value_or(Box{0, 0, image.width, image.height}));
+    colors = means<color_size>(appearance, Appearance::color, color_step, image, shapes);
+    embeddings =
+        means<embedding_size>(appearance, Appearance::embedding, embedding_step, image, shapes);
 
     shapes.resize(pieces.groups.size());
     const std::vector<Meeting> table = meetings(image, appearance);
@@ -161,21 +115,25 @@ Measures::Measures(const Hierarchy& hierarchy, const Marks& marks, const Pieces&
             if (meeting.length == 0) continue;
             while (pieces.groups[joint].end_piece <= second) joint = pieces.groups[joint].parent;
             const float level = hierarchy.nodes().all[pieces.groups[joint].node].level;
-            const float strength =
-                appearance == nullptr ? level : meeting.strength_sum / meeting.length;
-            borders.push_back({first, second, meeting.length, strength, joint});
+            const auto mean = [&](float sum) {
+                return appearance == nullptr ? level : sum / (255 * meeting.length);
+            };
+            const float strength = mean(meeting.strength_sum), support = mean(meeting.support_sum);
+            borders.push_back({first, second, meeting.length, strength, support, joint});
             // In the group that holds both, the border is an inner one and cancels out.
             for (const auto& [group, sign] :
                  {std::pair(first, 1.0F), {second, 1.0F}, {joint, -2.0F}}) {
                 shapes[group].border += sign * meeting.length;
                 shapes[group].strength_sum += sign * meeting.length * strength;
+                shapes[group].support_sum += sign * meeting.length * support;
             }
         }
     }
     for (std::size_t group = 0; group + 1 < shapes.size(); ++group) {
         Shape& whole = shapes[pieces.groups[group].parent];
-        for (const auto field : {&Shape::area, &Shape::in_box, &Shape::x_sum, &Shape::y_sum,
-                                 &Shape::on_frame, &Shape::border, &Shape::strength_sum}) {
+        for (const auto field :
+             {&Shape::area, &Shape::in_box, &Shape::open, &Shape::x_sum, &Shape::y_sum,
+              &Shape::on_frame, &Shape::border, &Shape::strength_sum, &Shape::support_sum}) {
             whole.*field += shapes[group].*field;
         }
     }

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <queue>
 
+#include "selection/overlay.hpp"
 #include "support/fast_math.hpp"
-#include "support/runs.hpp"
 
 namespace leffort {
 namespace {
@@ -22,29 +22,31 @@ float squared_distance(Point pixel, Box box) {
 /// How much there is to gain from opening a region, as a logarithm.
 class Interest {
 public:
-    Interest(const Nodes& nodes, const Marks& marks) : nodes_(nodes), marks_(marks) {
-        for (const Kind kind : {positive, negative}) {
-            for (const Marks::Mark& mark : marks.all[kind]) {
+    Interest(const Nodes& nodes, const Turn& turn) : nodes_(nodes), turn_(turn) {
+        for (const Kind kind : {positive, negative, asking}) {
+            for (const Mark& mark : turn.marks(kind)) {
                 starts_[kind].push_back(nodes.atom_starts[mark.atom - 1]);
             }
             std::sort(starts_[kind].begin(), starts_[kind].end());
         }
-        if (marks.box) {
-            focus_ = *marks.box;
+        if (turn.known.box) {
+            focus_ = *turn.known.box;
             focus_area_ = static_cast<float>(focus_.area());
-            return;
+        } else {
+            // Clicks do not say how large the object is, beyond how far they spread.
+            const Point first = turn.few[positive][0];
+            focus_ = {first.x, first.y, first.x + 1, first.y + 1};
+            for (const auto [x, y] : turn.few[positive])
+                focus_ = joined(focus_, {x, y, x + 1, y + 1});
+            const auto side = static_cast<float>(std::max(focus_.width(), focus_.height()));
+            focus_area_ = 0.01F * static_cast<float>(nodes.all.back().area) + 0.15F * side * side;
         }
-        // Clicks do not say how large the object is, beyond how far they spread.
-        const Point first = marks.few[positive][0];
-        focus_ = {first.x, first.y, first.x + 1, first.y + 1};
-        for (const auto [x, y] : marks.few[positive]) focus_ = joined(focus_, {x, y, x + 1, y + 1});
-        const auto side = static_cast<float>(std::max(focus_.width(), focus_.height()));
-        focus_area_ = 0.01F * static_cast<float>(nodes.all.back().area) + 0.15F * side * side;
+        error_area_ = std::min(9 * turn.depth * turn.depth + 0.02F * focus_area_, focus_area_);
     }
 
-    [[nodiscard]] std::array<int, 2> marks_in(const Nodes::Node& node) const {
-        std::array<int, 2> counts{};
-        for (const Kind kind : {positive, negative}) {
+    [[nodiscard]] std::array<int, 3> marks_in(const Nodes::Node& node) const {
+        std::array<int, 3> counts{};
+        for (const Kind kind : {positive, negative, asking}) {
             const std::vector<std::int32_t>& starts = starts_[kind];
             counts[kind] = static_cast<int>(
                 std::lower_bound(starts.begin(), starts.end(), node.start + node.atoms) -
@@ -53,33 +55,37 @@ public:
         return counts;
     }
 
-    [[nodiscard]] float of(std::int32_t index, std::array<int, 2> held) const {
+    [[nodiscard]] float of(std::int32_t index, std::array<int, 3> held) const {
         const Nodes::Node& node = nodes_.all[index];
-        float nearness = 0;
-        if (marks_.box) {
-            nearness = common(node.box, focus_).area() > 0 ? 1 : 0.002F;
-        } else {
-            for (const Point pixel : marks_.few[positive]) {
-                nearness =
-                    std::max(nearness, 1 / (1 + squared_distance(pixel, node.box) / focus_area_));
-            }
-            nearness *= nearness;
-        }
+        float near = !turn_.known.box                      ? nearness(node, positive, focus_area_)
+                     : common(node.box, focus_).area() > 0 ? 1
+                                                           : 0.002F;
+        if (turn_.is_correction()) near = 0.15F * near + nearness(node, asking, error_area_);
         const auto rank = static_cast<float>(nodes_.all.size() - index);
         const float area = std::min(static_cast<float>(node.area), focus_area_);
+        // The askers must be parted from the other kind, and their island from the others.
+        const bool must_open =
+            held[asking] > 0 && (held[opposite(turn_.wish)] > 0 || index >= nodes_.real_count);
         const int kinds = (held[positive] > 0) + (held[negative] > 0);
-        // Marks of both kinds must be parted, and a marked island from the others.
-        const bool must_open = kinds == 2 || (kinds == 1 && index >= nodes_.real_count);
-        return 1.3F * fast_log(nearness) + 0.5F * fast_log(area) - fast_log(rank) +
-               (kinds > 0 ? 0.8F : 0) + (must_open ? 10.0F : 0);
+        return 1.3F * fast_log(near) + 0.5F * fast_log(area) - fast_log(rank) +
+               0.8F * static_cast<float>(kinds) + (must_open ? 10.0F : 0);
     }
 
 private:
+    [[nodiscard]] float nearness(const Nodes::Node& node, Kind kind, float area) const {
+        float least = 1e18F;
+        for (const Point pixel : turn_.few[kind])
+            least = std::min(least, squared_distance(pixel, node.box));
+        const float root = 1 / (1 + least / area);
+        return root * root;
+    }
+
     const Nodes& nodes_;
-    const Marks& marks_;
-    std::array<std::vector<std::int32_t>, 2> starts_;
+    const Turn& turn_;
+    std::array<std::vector<std::int32_t>, 3> starts_;
     Box focus_;
     float focus_area_;
+    float error_area_;
 };
 
 /// Free of branches, as which runs join is unpredictable.
@@ -103,9 +109,9 @@ RunImage joined_runs(const RunImage& atoms, const std::vector<std::uint8_t>& tab
 
 }  // namespace
 
-Pieces::Pieces(const Hierarchy& hierarchy, const Marks& marks) {
+Pieces::Pieces(const Hierarchy& hierarchy, const Turn& turn) {
     const Nodes& nodes = hierarchy.nodes();
-    const Interest interest(nodes, marks);
+    const Interest interest(nodes, turn);
     std::vector<Group> found;
     std::priority_queue<std::pair<float, int>> closed;
     const auto add = [&](std::int32_t node, int parent) {
@@ -153,6 +159,7 @@ Pieces::Pieces(const Hierarchy& hierarchy, const Marks& marks) {
     std::transform(nodes.atom_starts.begin(), nodes.atom_starts.end(), of_atom.begin() + 1,
                    [&](std::int32_t start) { return by_start[start]; });
     image = joined_runs(hierarchy.atoms(), of_atom, count);
+    open = overlay(image, turn.open, count, [](int label, int may) { return label * may; });
 }
 
 }  // namespace leffort

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "selection/marks.hpp"
+#include "selection/turn.hpp"
 #include "tree/nodes.hpp"
 
 namespace leffort {
@@ -12,17 +12,17 @@ namespace leffort {
 /// The top of the tree, opened where the marks point: small pieces near them and large ones far
 /// away. Its size does not depend on the photo's, and so neither does the selector's work.
 struct Pieces {
-    static constexpr int most = 224;
+    static constexpr int most = 128;
 
     struct Group {
         std::int32_t node;  ///< In `Nodes`.
         int parent;         ///< -1 for the root.
         int first_piece;
         int end_piece;
-        std::array<int, 2> marks;  ///< How many of each kind it holds.
+        std::array<int, 3> marks;  ///< How many of each kind it holds.
     };
 
-    Pieces(const Hierarchy& hierarchy, const Marks& marks);
+    Pieces(const Hierarchy& hierarchy, const Turn& turn);
 
     /// For each atom's label, its piece + 1; 0 for the label 0.
     std::vector<std::uint8_t> of_atom;
@@ -30,6 +30,7 @@ struct Pieces {
     std::vector<Group> groups;
     int count = 0;
     RunImage image;  ///< Piece i has the label i + 1.
+    RunImage open;   ///< The same, but 0 where the turn can change nothing.
 };
 
 }  // namespace leffort

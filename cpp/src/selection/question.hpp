@@ -4,21 +4,17 @@
 
 namespace leffort {
 
-/// One prompt, made ready for the selector. It borrows the hierarchy and the marks, which are not
-/// empty.
+/// One turn, made ready for the selector. It borrows the hierarchy and the turn.
 struct Question {
-    Question(const Hierarchy& tree, const Marks& prompt)
+    Question(const Hierarchy& tree, const Turn& asked)
         : hierarchy(tree),
-          marks(prompt),
-          pieces(tree, prompt),
-          measures(tree, prompt, pieces),
-          features(tree, prompt, pieces, measures) {}
-
-    /// The pieces that the selector believes in, corrected so that every mark is honoured.
-    [[nodiscard]] Mask answer(const SelectorWeights& weights) const;
+          turn(asked),
+          pieces(tree, asked),
+          measures(tree, asked, pieces),
+          features(tree, asked, pieces, measures) {}
 
     const Hierarchy& hierarchy;
-    const Marks& marks;
+    const Turn& turn;
     Pieces pieces;
     Measures measures;
     Features features;

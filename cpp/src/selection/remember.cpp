@@ -68,7 +68,8 @@ Grid<std::uint8_t> colors(const Cues& cues) {
     return map;
 }
 
-/// Only distances are used, and on a common scale, so that one selector serves every network.
+/// Only distances within each half are used, and on a common scale, so that one selector serves
+/// every network.
 Grid<std::uint8_t> normalised_embedding(const Cues& cues) {
     constexpr int size = BoundaryCues::embedding_size;
     static_assert(Appearance::layers[Appearance::embedding].channels == size &&
@@ -85,31 +86,44 @@ Grid<std::uint8_t> normalised_embedding(const Cues& cues) {
             squares[channel] += value * value;
         }
     }
-    double variance = 0;
+    std::array<double, 2> variances{}, scales{};
     for (int channel = 0; channel < size; ++channel) {
         means[channel] /= static_cast<double>(count);
-        variance += squares[channel] / static_cast<double>(count) - means[channel] * means[channel];
+        variances[2 * channel / size] +=
+            squares[channel] / static_cast<double>(count) - means[channel] * means[channel];
     }
-    const double scale = Appearance::embedding_unit / std::sqrt(std::max(variance, 1e-9));
+    for (const int half : {0, 1})
+        scales[half] = Appearance::embedding_unit / std::sqrt(std::max(variances[half], 1e-9));
     Grid<std::uint8_t> map = blank_map(cues, Appearance::embedding);
     for (std::size_t cell = 0; cell < count; ++cell) {
         for (int channel = 0; channel < size; ++channel) {
             const double offset = embedding.data()[cell * size + channel] - means[channel];
-            map.data()[cell * size + channel] =
-                static_cast<std::uint8_t>(std::clamp(128.5 + scale * offset, 0.0, 255.0));
+            map.data()[cell * size + channel] = static_cast<std::uint8_t>(
+                std::clamp(128.5 + scales[2 * channel / size] * offset, 0.0, 255.0));
         }
     }
+    return map;
+}
+
+Grid<std::uint8_t> supports(const Cues& cues) {
+    static_assert(Appearance::layers[Appearance::support].stride == BoundaryCues::support_stride);
+    const Grid<float>& support = cues.detected.support;
+    if (support.empty()) return {};
+    Grid<std::uint8_t> map = blank_map(cues, Appearance::support);
+    std::transform(support.data(), support.data() + map.size(), map.data(), [](float chance) {
+        return static_cast<std::uint8_t>(255 * std::clamp(chance, 0.0F, 1.0F));
+    });
     return map;
 }
 
 }  // namespace
 
 std::shared_ptr<const Appearance> remembered(const Cues& cues, Box window) {
-    return std::make_shared<const Appearance>(
-        Appearance{window,
-                   cues.width(),
-                   cues.height(),
-                   {strongest_boundaries(cues), colors(cues), normalised_embedding(cues)}});
+    return std::make_shared<const Appearance>(Appearance{
+        window,
+        cues.width(),
+        cues.height(),
+        {strongest_boundaries(cues), colors(cues), normalised_embedding(cues), supports(cues)}});
 }
 
 }  // namespace leffort

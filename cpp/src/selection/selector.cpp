@@ -148,12 +148,12 @@ Verdict judge(const SelectorWeights& weights, const Pieces& pieces, const Measur
             around[to].chance += share * chances[from];
             around[to].open_chance += open_share * chances[from];
         }
-        const std::vector<float> by_color = resemblance(features.likeness[0], measures, chances),
-                                 by_embedding =
-                                     resemblance(features.likeness[1], measures, chances);
+        std::array<std::vector<float>, 3> alike;
+        for (std::size_t table = 0; table < alike.size(); ++table)
+            alike[table] = resemblance(features.likeness[table], measures, chances);
         for (int piece = 0; piece < pieces.count; ++piece) {
             apply(round.piece, states[piece], states[piece], above[piece], around[piece],
-                  chances[piece], by_color[piece], by_embedding[piece]);
+                  chances[piece], alike[0][piece], alike[1][piece], alike[2][piece]);
         }
         belief = scores(round.belief, states);
     }

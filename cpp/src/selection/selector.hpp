@@ -20,7 +20,7 @@ struct SelectorWeights {
     struct Round {
         Dense<width + 2 + group_inputs, width> group;
         Dense<width, 1> attention;
-        Dense<3 * width + 5, width> piece;
+        Dense<3 * width + 6, width> piece;
         Dense<width, 1> belief;
     };
 
@@ -29,11 +29,6 @@ struct SelectorWeights {
     std::array<Round, rounds> each_round;
     Dense<width, 1> wholeness;
 };
-
-inline constexpr std::size_t selector_weight_count = sizeof(SelectorWeights) / sizeof(float);
-
-/// What training wrote.
-[[nodiscard]] const SelectorWeights& fitted_selector();
 
 struct Verdict {
     std::vector<float> belief;     ///< For each piece, the log-odds that it is part of the object.

@@ -16,7 +16,7 @@ void share_out(const Marks& marks, Mask& mask) {
     const std::int32_t width = mask.width();
     std::uint8_t* const states = mask.data();
     for (const Kind kind : {positive, negative}) {
-        for (const auto& [pixel, atom] : marks.all[kind]) {
+        for (const auto& [pixel, atom, place] : marks.all[kind]) {
             const std::int32_t index = pixel.y * width + pixel.x;
             if (states[index] != open) continue;
             states[index] = kind == positive ? inside : outside;
@@ -60,7 +60,7 @@ Mask spread(const Hierarchy& hierarchy, const Marks& marks, double level,
     constexpr std::uint8_t only_positive = 1U << positive, both = only_positive | 1U << negative;
     std::vector<std::uint8_t> kinds(hierarchy.atom_count() + 1);
     for (const Kind kind : {positive, negative}) {
-        for (const Marks::Mark& mark : marks.all[kind]) kinds[mark.atom] |= 1U << kind;
+        for (const Mark& mark : marks.all[kind]) kinds[mark.atom] |= 1U << kind;
     }
     const auto is_fixed = [&](std::int32_t atom) {
         return !fixed.empty() && fixed[atom] <= inside;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
+#include <memory>
 
 #include "support/fast_math.hpp"
 
@@ -19,12 +20,17 @@ struct Dense {
 template <class Weights>
 using FittedTable = std::array<std::int16_t, sizeof(Weights) / sizeof(float)>;
 
+/// On the heap, as some threads have small stacks.
 template <class Weights>
-Weights unpacked(const FittedTable<Weights>& table) {
-    std::array<float, sizeof(Weights) / sizeof(float)> values{};
-    std::transform(table.begin(), table.end(), values.begin(),
-                   [](std::int16_t value) { return static_cast<float>(value) / 512; });
-    return bit_cast<Weights>(values);
+std::unique_ptr<const Weights> unpacked(const FittedTable<Weights>& table) {
+    auto weights = std::make_unique<Weights>();
+    auto* place = reinterpret_cast<unsigned char*>(weights.get());
+    for (const std::int16_t number : table) {
+        const float value = static_cast<float>(number) / 512;
+        std::memcpy(place, &value, sizeof value);
+        place += sizeof value;
+    }
+    return weights;
 }
 
 }  // namespace leffort

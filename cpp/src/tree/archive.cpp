@@ -162,9 +162,10 @@ std::shared_ptr<const Appearance> read_appearance(Reader& body, const RunImage& 
     window.bottom = number(window.top + 1, atoms.height);
     appearance->width = number(1, window.width());
     appearance->height = number(1, window.height());
-    for (const auto name : {Appearance::boundary, Appearance::color, Appearance::embedding}) {
+    for (const auto name :
+         {Appearance::boundary, Appearance::color, Appearance::embedding, Appearance::support}) {
         const std::string_view values = body.take(body.number());
-        if (values.empty() && name == Appearance::embedding) break;
+        if (values.empty() && name >= Appearance::embedding) continue;
         const auto [stride, channels] = Appearance::layers[name];
         const int width = cells_covering(appearance->width, stride),
                   height = cells_covering(appearance->height, stride);

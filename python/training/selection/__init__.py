@@ -1,1 +1,1 @@
-"""Fits the selector, which chooses an object's extent from clicks or a box."""
+"""Fits the selector and the tracer, which choose an object's extent and its outline."""

@@ -10,38 +10,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leffort import _core
+from training.selection.tracer import CELL_UNIT, INPUTS, SIDE
 
 Example = dict[str, NDArray[Any]]
 Box = tuple[int, int, int, int]
-PIECES, LINKS = 224, 1408
-SMALLEST = 250  # Pixels.
+PIECES, LINKS = 128, 768
+SMALLEST = 150  # Pixels.
 
 
 def examples(
+    rehearsal: _core.SelectionRehearsal,
     tree: _core.Hierarchy,
     truth: NDArray[np.bool_],
-    weights: NDArray[np.float32] | None,
     rng: np.random.Generator,
 ) -> Iterator[Example]:
-    """One user starts with a click and another with a box; each corrects the selector's answers.
-
-    Without weights, the answers are those of a fixed level.
-    """
-    wanted = truth.view(np.uint8)
-    for box, turns in (None, 16), (_box(wanted, rng), 4):
+    """One user starts with a click and two with a box; they correct the answers until content."""
+    wanted, area = truth.view(np.uint8), int(truth.sum())
+    for box, turns in (None, 14), (_box(wanted, rng), 3), (_box(wanted, rng), 1):
+        rehearsal.forget()
         marks: dict[bool, list[Any]] = {True: [], False: []}
-        chosen, level = np.zeros_like(wanted), rng.uniform(0.4, 0.8)
-        care = rng.choice([1, 1, 0.8, 0.4])
+        chosen = np.zeros_like(wanted)
+        care, enough = rng.choice([1, 1, 1, 0.8, 0.4]), rng.choice([0.87, 0.9, 0.93, 0.98])
         for turn in range(turns):
-            if turn or not box or rng.random() < 0.15:
+            if turn or not box:
                 _correct(chosen, wanted, marks, care, rng)
             positive, negative = (np.array(marks[kind], np.int32).reshape(-1, 2) for kind in marks)
-            chosen, found = _core.ask_selector(tree, positive, negative, box, wanted, weights)
-            if turn < (1 if box else 2) or rng.random() < 1.5 / (turn + 1):
-                yield padded(found)
-            if weights is None and len(positive):
-                chosen = tree.select(positive, negative, level)
-            if np.count_nonzero(chosen & wanted) > 0.93 * np.count_nonzero(chosen | wanted):
+            chosen, seen = rehearsal.select(tree, positive, negative, box, wanted)
+            if rng.random() < 4 / (turn + 1):  # Late turns are much alike.
+                yield from (padded(found, area) for found in seen)
+            if np.count_nonzero(chosen & wanted) > enough * np.count_nonzero(chosen | wanted):
                 break
 
 
@@ -50,7 +47,7 @@ def _box(wanted: NDArray[np.uint8], rng: np.random.Generator) -> Box:
     slack = (
         rng.uniform(0, rng.choice([0.06, 0.15, 0.3]), 4)
         * [-width, -height, width, height]
-        * (rng.random() < 0.45)
+        * (rng.random() < 0.35)
     )
     left, top, right, bottom = (
         slack.astype(int) + np.array([x, y, x + width, y + height])
@@ -67,12 +64,14 @@ def _correct(
 ) -> None:
     """A click at least `care` times as deep in the error as can be; at times, a stroke."""
     x, y, width, height = cv2.boundingRect(chosen ^ wanted)
+    if not width:
+        return
     window = np.s_[y : y + height, x : x + width]
     step = 1 + (min(width, height) > 150)
     own, true = chosen[window][::step, ::step], wanted[window][::step, ::step]
     errors = {True: true > own, False: own > true}
     depths = {
-        kind: cv2.distanceTransform(np.pad(error, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+        kind: cv2.distanceTransform(np.pad(error, 1).view(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
         for kind, error in errors.items()
     }
     kind = max(depths, key=lambda kind: depths[kind].max())
@@ -88,7 +87,7 @@ def _correct(
     marks[kind] += (points * step + [x, y]).tolist()
 
 
-def padded(found: dict[str, NDArray[np.float32]]) -> Example:
+def padded(found: dict[str, Any], object_area: int) -> Example:
     """Pieces take the first half of each table of groups, and the regions above the second."""
     count = len(found["pieces"])
 
@@ -108,4 +107,10 @@ def padded(found: dict[str, NDArray[np.float32]]) -> Example:
         "links": rows(found["links"], LINKS, np.float16),
         "looks": rows(looks - looks.mean(0), PIECES, np.float16),
         "areas": rows(np.c_[found["areas"][:count], found["overlaps"]], PIECES, np.float32),
+        "cells": np.rint(CELL_UNIT * found["cells"].clip(-2.1, 2.1))
+        .astype(np.int8)
+        .reshape(SIDE, SIDE, INPUTS),
+        "sides": found["points"][..., 0].copy(),
+        "wanted": found["points"][..., 1].copy(),
+        "window": np.array(found["window_area"] / object_area, np.float32),
     }

@@ -6,8 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-WIDTH, ROUNDS, GROUP_INPUTS, PIECE_INPUTS = 48, 3, 24, 16
+WIDTH, ROUNDS, GROUP_INPUTS, PIECE_INPUTS = 48, 3, 28, 32
 HAS_POSITIVE, HAS_BOX = 12, 23  # Among a group's features.
+WISH = 28  # Among a piece's.
 Batch = dict[str, Tensor]
 
 
@@ -16,7 +17,7 @@ class Round(nn.Module):
         super().__init__()
         self.group = nn.Linear(WIDTH + 2 + GROUP_INPUTS, WIDTH)
         self.attention = nn.Linear(WIDTH, 1)
-        self.piece = nn.Linear(3 * WIDTH + 5, WIDTH)
+        self.piece = nn.Linear(3 * WIDTH + 6, WIDTH)
         self.belief = nn.Linear(WIDTH, 1)
 
 
@@ -33,7 +34,7 @@ class Selector(nn.Module):
         features, area = batch["groups"], batch["areas"][..., :1]
         count = area.shape[1]
         holds, (shares, open_shares) = membership(batch), _neighbours(batch)
-        likeness = [_likeness(one) for one in batch["looks"].split([3, 16], 2)]
+        likeness = [_likeness(one) for one in batch["looks"].split([3, 8, 8], 2)]
         group_area = torch.cat([area, holds @ area], 1).clamp(min=1)
         state = self.start(torch.cat([features[:, :count], batch["pieces"]], 2)).relu()
         beliefs = [self.belief(state)]
@@ -87,29 +88,27 @@ def _likeness(looks: Tensor) -> Tensor:
     return table
 
 
-def overlap(chosen: Tensor, batch: Batch) -> Tensor:
-    """The IoU with the object of the pieces, each taken to that degree."""
-    _, shown, true = batch["areas"].unbind(2)
-    both = (chosen * true).sum(1)
-    return both / (true.sum(1) + (chosen * shown).sum(1) - both + 1)
-
-
 def loss(beliefs: list[Tensor], wholeness: Tensor, batch: Batch) -> Tensor:
-    _, shown, true = batch["areas"].unbind(2)
-    size = true.sum(1, keepdim=True) + 1
-    # A huge piece far away must not drown the rest.
-    weights = (shown / size).clamp(max=0.3)
+    _, shown, is_open, true = batch["areas"].unbind(2)
+    size, target = true.sum(1, keepdim=True) + 1, true / shown.clamp(min=1)
+    # What a turn cannot change is context, and a huge piece far away must not drown the rest.
+    counted = 0.25 * shown + 0.75 * is_open
+    weights = (counted / size).clamp(max=0.3)
     total = torch.zeros(())
     for share, belief in zip((0.1, 0.2, 0.3, 1), beliefs, strict=True):
         surprise = functional.binary_cross_entropy_with_logits(
-            belief, true / shown.clamp(min=1), weights, reduction="none"
+            belief, target, weights, reduction="none"
         ).sum(1)
-        total = (
-            total + share * (torch.log1p(surprise) + 1 - overlap(belief.sigmoid(), batch)).mean()
+        chance = belief.sigmoid()
+        missed, extra = (
+            (counted * one).sum(1) for one in ((1 - chance) * target, chance * (1 - target))
         )
+        overlap = (size[:, 0] - missed) / (size[:, 0] + extra)
+        total = total + share * (torch.log1p(surprise) + 1 - overlap).mean()
 
     sums = torch.cat([batch["areas"], membership(batch) @ batch["areas"]], 1)
-    fits = sums[..., 2] / (size + sums[..., 0] - sums[..., 2])
+    fits = sums[..., 3] / (size + sums[..., 0] - sums[..., 3])
     barred = (batch["groups"][..., HAS_POSITIVE] - 1) * 1e4
     ranking = -((20 * fits + barred).softmax(1) * (wholeness + barred).log_softmax(1)).sum(1)
-    return total + 0.05 * (ranking * (1 - batch["groups"][:, 0, HAS_BOX])).mean()
+    is_first_click = (1 - batch["groups"][:, 0, HAS_BOX]) * (batch["pieces"][:, 0, WISH] == 0)
+    return total + 0.1 * (ranking * is_first_click).mean()

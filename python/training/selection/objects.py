@@ -45,20 +45,64 @@ def _masked(photo: Path, mask: Path, rng: np.random.Generator) -> Scene:
     return _varied(leffort.read_image(photo), labels.astype(np.int32), rng)
 
 
-def _varied(image: NDArray[np.uint8], labels: NDArray[Any], rng: np.random.Generator) -> Scene:
+def _varied(image: NDArray[Any], labels: NDArray[Any], rng: np.random.Generator) -> Scene:
+    """Labelled photos are few, so each must give trees that are unlike its last."""
     if rng.random() < 0.5:
         image, labels = image[:, ::-1], labels[:, ::-1]
-    if rng.random() < 0.5:
-        height, width = labels.shape
-        top, bottom, left, right = (
-            rng.uniform(0, 0.15, 4) * [height, height, width, width]
-        ).astype(int)
-        window = np.s_[top : height - bottom, left : width - right]
-        image, labels = image[window], labels[window]
+    height, width = labels.shape
     scale = (rng.uniform(0.13e6, 0.33e6) / labels.size) ** 0.5
-    image = np.asarray(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC))
-    nearest = cv2.INTER_NEAREST_EXACT
-    return image, cv2.resize(labels.astype(np.uint16), image.shape[1::-1], interpolation=nearest)
+    size = np.array([width, height]) * scale
+    angle = rng.uniform(-15, 15) * (rng.random() < 0.5)
+    zoom = scale * (1 + abs(angle) / 60 + rng.uniform(0, 0.3) * (rng.random() < 0.5))
+    turn = cv2.getRotationMatrix2D((0, 0), angle, zoom)[:, :2] * np.exp(rng.normal(0, 0.08, 2))
+    shift = (
+        size / 2
+        - turn @ [width / 2, height / 2]
+        + rng.uniform(-0.5, 0.5, 2) * (zoom / scale - 1) * size
+    )
+    warp: Callable[..., NDArray[Any]] = partial(
+        cv2.warpAffine,
+        M=np.c_[turn, shift],
+        dsize=size.astype(int).tolist(),
+        borderMode=cv2.BORDER_REFLECT,
+    )
+    image = warp(image, flags=cv2.INTER_LINEAR)
+    if rng.random() < 0.5:
+        mixing = np.eye(3) * rng.uniform(0.6, 1.2) + rng.normal(0, 0.1, (3, 3))
+        image = cv2.transform(
+            image, mixing[rng.permutation(3) if rng.random() < 0.3 else [0, 1, 2]]
+        )
+    return np.asarray(image, np.uint8), warp(labels.astype(np.uint16), flags=cv2.INTER_NEAREST)
+
+
+def cluttered(sources: Sequence[Source], rng: np.random.Generator) -> Scene:
+    """Small objects from other photos, heaped on one so that they hide parts of each other."""
+    image, labels = sources[int(rng.integers(len(sources)))](rng)
+    labels = labels.astype(np.int32)
+    size = np.array(labels.shape[::-1])
+    heap = rng.uniform(0.3, 0.7, 2) * size
+    for index in rng.integers(len(sources), size=5):
+        photo, own = sources[index](rng)
+        mask = (own == rng.choice(own[own > 0] if own.any() else [1])).astype(np.float32)
+        x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
+        if min(width, height) < 20:
+            continue
+        scale = min(np.exp(rng.uniform(4, 5.4)) / max(width, height), 1)
+        shift = (
+            heap + rng.normal(0, 0.13, 2) * size - scale * np.array([x + width / 2, y + height / 2])
+        )
+        layer = cv2.resize(
+            np.dstack([photo, 255 * mask.astype(np.uint8)]),
+            None,
+            fx=scale,
+            fy=scale,
+            interpolation=cv2.INTER_AREA,
+        )
+        layer = cv2.warpAffine(layer, np.c_[np.eye(2), shift.round()], size.tolist())
+        alpha = cv2.GaussianBlur(layer[..., 3], (0, 0), rng.uniform(0.5, 1.2)) / np.float32(255)
+        image = np.asarray(cv2.blendLinear(layer[..., :3], image, alpha, 1 - alpha))
+        labels[alpha > 0.5] = labels.max() + 1
+    return image, labels
 
 
 def tiled(sources: Sequence[Source], rng: np.random.Generator) -> Scene:
@@ -78,7 +122,7 @@ def drawn(rng: np.random.Generator) -> Scene:
     labels = np.zeros(rng.integers(60, 480, 2), np.uint8)
     size = np.array(labels.shape[::-1])
     for label in range(1, rng.integers(2, 9)):
-        middle, radii = rng.random(2) * size, np.exp(rng.uniform(-3.5, -1, 2)) * size.min() + 2
+        middle, radii = rng.random(2) * size, np.exp(rng.uniform(-4.2, -1, 2)) * size.min() + 2
         corners = (middle + rng.normal(0, 1, (rng.integers(3, 7), 2)) * radii).astype(np.int32)
         match rng.integers(4):
             case 0:
@@ -92,6 +136,9 @@ def drawn(rng: np.random.Generator) -> Scene:
             case _:
                 path = (rng.random((rng.integers(2, 5), 2)) * size).astype(np.int32)
                 cv2.polylines(labels, [path], False, label, int(rng.integers(2, 7)))
-    image = rng.integers(0, 256, (9, 3)).astype(np.float32)[labels]
+    colors = rng.uniform(0, 255, (9, 3))
+    if rng.random() < 0.4:  # Shapes that are much like each other.
+        colors[1:] = colors[1] + rng.normal(0, 15, (8, 3))
+    image = colors.astype(np.float32)[labels]
     image += rng.standard_normal(image.shape, np.float32) * rng.choice([0, 0, 2, 5])
     return image.clip(0, 255).astype(np.uint8), labels
