@@ -9,13 +9,16 @@ int main() {
     testing::Random random(10);
     for (const int side : {33, 301, 700}) {
         const RgbImage image = testing::discs(side + 20, side, side % 7 * 3, random);
+        const auto print = [](const Hierarchy& tree) {
+            const std::string bytes = to_bytes(tree);
+            std::cout << bytes.size() << ' '
+                      << crc32(std::string_view(bytes).substr(20, bytes.size() - 24)) << '\n';
+        };
         for (const Preset preset : {Preset::fast, Preset::paper}) {
             Options options;
             options.preset = preset;
-            const std::string bytes =
-                to_bytes(segment(rgb_view(image), testing::contrast_detector, options));
-            std::cout << bytes.size() << ' '
-                      << crc32(std::string_view(bytes).substr(20, bytes.size() - 24)) << '\n';
+            print(segment(rgb_view(image), testing::contrast_detector, options));
         }
+        print(segment(rgb_view(image), testing::contrast_detector, testing::plain_model("coarse")));
     }
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "effort/gated_cost.hpp"
 #include "leffort/segment.hpp"
 
 // Seeded pictures for the tests.
@@ -54,6 +55,35 @@ inline BoundaryCues contrast_detector(RgbView tile) {
         }
     }
     return cues;
+}
+
+/// A model of the given grain, whose cost weighs every term alike.
+inline Model plain_model(const std::string& grain) {
+    const auto row = [](int count, int step) {
+        std::string text;
+        for (int index = 0; index < count; ++index) text += std::to_string(index * step) + " ";
+        return text;
+    };
+    Model::Metadata entries{{"format", "1"},
+                            {"name", "plain"},
+                            {"strides", "1 2 8"},
+                            {"tile.longest", "1280"},
+                            {"tile.overlap", "192"},
+                            {"grain", grain},
+                            {"gated.end_share", "0"},
+                            {"gated.corner_share", "0"},
+                            {"gated.default_level", "0.5"},
+                            {"gated.knots", row(25, 1)},
+                            {"gated.hidden_biases", row(GatedCost::hidden_count, 0)}};
+    for (const std::string name : GatedCost::feature_names) {
+        entries["gated.feature." + name] = row(GatedCost::hidden_count, 0);
+    }
+    for (const std::string name : GatedCost::term_names) {
+        entries["gated.term." + name] = row(1 + GatedCost::hidden_count, 0);
+    }
+    Model::Metadata prefixed;
+    for (const auto& [key, text] : entries) prefixed["leffort." + key] = text;
+    return Model(prefixed);
 }
 
 }  // namespace leffort::testing

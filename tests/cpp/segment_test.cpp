@@ -72,7 +72,25 @@ TEST_CASE("cuts are exact, connected and nested for any size, source, mask and w
         const RgbView view = rgb_view(image);
         check_cuts(segment(view, contrast_detector, options), view, random);
         check_cuts(segment(view, contrast_detector(view).boundary.view(), options), view, random);
-        if (options.preset == Preset::fast) check_cuts(segment(view, options), view, random);
+        if (options.preset != Preset::fast) continue;
+        check_cuts(segment(view, options), view, random);
+        check_cuts(segment(view, contrast_detector, plain_model("fine"), options), view, random);
+    }
+}
+
+TEST_CASE("a coarse grain gives exact, connected and nested cuts, shrunk or not") {
+    Random random(12);
+    for (int trial = 0; trial < 8; ++trial) {
+        CAPTURE(trial);
+        const int width = trial == 0 ? 1 : between(random, 3, 400), height = 60'000 / width;
+        const RgbImage image = discs(width, height, trial % 3 * 20, random);
+        Grid<std::uint8_t> mask(width, height);
+        for (int y = 0; y < height; ++y) std::fill_n(mask.row(y), width, y % 50 != 7);
+        Options options;
+        if (trial % 2 == 1) options.mask = mask.view();
+        if (trial > 5) options.working_megapixels = 0.01;
+        const RgbView view = rgb_view(image);
+        check_cuts(segment(view, contrast_detector, plain_model("coarse"), options), view, random);
     }
 }
 

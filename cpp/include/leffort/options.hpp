@@ -8,7 +8,7 @@
 namespace leffort {
 
 enum class Preset {
-    fast,   ///< Merges watershed basins, with the cost of whichever model is given.
+    fast,   ///< Merges basins, with the cost of whichever model is given.
     best,   ///< The same, but refuses any model other than the one from `leffort model best`.
     paper,  ///< Merges single pixels, with the paper's description terms alone.
     draft,  ///< As `fast`, but refuses any model other than the tiny one of that name.

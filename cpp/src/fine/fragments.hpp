@@ -7,7 +7,7 @@
 namespace leffort {
 
 /// A few hundred regions into which a photo's basins have merged by their details, with all that
-/// the gated cost needs. Objects are found among them, so one set of atoms serves the whole tree.
+/// the gated cost needs. Objects are found among them.
 struct Fragments {
     /// The looks are sparse. They and the network's output are of the very pixels that have grown.
     Fragments(Growth& growth, const Looks& looks, const BoundaryCues& detected);

@@ -13,7 +13,7 @@ void for_each_constant(FineWeights& weights, const ConstantVisitor& visit) {
     visit("dam_boundary", weights.grain.dam_boundary, {1.25F, 0.0F, 0.2F});
     visit("dam_most", weights.grain.dam_most, {0.82F, 1.0F, 1.0F});
     visit("ridge", weights.grain.ridge, {0.0F, 0.0F, 64.0F});
-    visit("sideways", weights.grain.sideways, {3.0F, 4.0F, 16.0F});
+    visit("sideways", weights.grain.sideways, {3.0F, 4.0F, 8.0F});
     visit("steepest", weights.grain.steepest, {0.85F, 4.06F, 10.0F});
     visit("cell", weights.grain.cell, {16.0F, 32.0F, 16.0F});
     visit("least_area", weights.grain.least_area, {4.0F, 26.0F, 26.0F});
