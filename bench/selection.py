@@ -137,9 +137,18 @@ def main() -> None:
         ]
         row(name, *counts, *boxes, *times)
 
-    tree = leffort.segment(mosaic(3000, 4000), threads=1)
-    taken = [1000 * seconds(tree.select, [(300 * step, 200 * step)]) for step in range(1, 12)]
-    print(f"\nAt 12 MP: {taken[0]:.0f} ms the first time, then {np.median(taken):.0f} ms")
+    heading("A tree's selections, ms", "The first", "Each further click", "Six clicks at once")
+    for name, image in ("0.3 MP", mosaic(480, 640)), ("12 MP", mosaic(3000, 4000)):
+        tree = leffort.segment(image, threads=1)
+        marks: tuple[list[Point], ...] = [], []
+        mask, taken = np.zeros(tree.shape, bool), []
+        for step in range(1, 7):  # Each is a correction.
+            y, x = np.array(tree.shape) * (step + 5) // 17
+            marks[int(mask[y, x])].append((x, y))
+            taken.append(seconds(tree.select, *marks))
+            mask = tree.select(*marks)
+        figures = taken[0], np.median(taken[1:]), seconds(tree.select, *marks)
+        row(name, *(f"{1000 * one:.1f}" for one in figures))
 
 
 if __name__ == "__main__":

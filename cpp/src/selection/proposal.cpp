@@ -181,11 +181,15 @@ RunImage joined_up(const Turn& turn, RunImage sides) {
         }
         sides = relabel(sides, now);
     }
-    std::vector<std::int32_t> now = separate_pieces(sides);
+    const std::vector<std::int32_t> former = separate_pieces(sides);
+    std::vector<std::int32_t> now = former;
     const std::vector<std::int64_t> areas = label_areas(sides);
-    std::int64_t area = 0;
-    for (std::size_t part = 0; part < now.size(); ++part)
-        area += now[part] == taken ? areas[part] : 0;
+    std::int64_t area = 0, largest = 0;
+    for (std::size_t part = 0; part < now.size(); ++part) {
+        if (now[part] != taken) continue;
+        area += areas[part];
+        largest = std::max(largest, areas[part]);
+    }
     const std::int64_t crumb = area / (turn.is_correction() ? 4 : 500);
     // Neighbouring parts are on opposite sides.
     for_each_contact(sides, [&](std::int32_t a, std::int32_t b, std::uint32_t) {
@@ -197,6 +201,9 @@ RunImage joined_up(const Turn& turn, RunImage sides) {
     for (const Mark& mark : turn.marks(opposite(turn.wish))) {
         const std::int32_t part = label_at(sides, mark.pixel);
         if (part != 0 && areas[part] < crumb) now[part] = kept;
+    }
+    for (std::size_t part = 0; turn.askers.empty() && part < now.size(); ++part) {
+        if (former[part] == taken && 100 * areas[part] < largest) now[part] = kept;
     }
     return relabel(sides, now);
 }

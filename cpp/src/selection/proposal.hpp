@@ -22,7 +22,7 @@ struct Proposal {
 [[nodiscard]] bool honours(const Turn& turn, const RunImage& sides);
 
 /// Takes only what touches an asker, since a look-alike elsewhere is another thing, but with the
-/// crumbs that this cuts off. A box needs no asker.
+/// crumbs that this cuts off. A box has no asker, and drops only specks.
 [[nodiscard]] RunImage joined_up(const Turn& turn, RunImage sides);
 
 }  // namespace leffort

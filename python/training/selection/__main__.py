@@ -12,10 +12,10 @@ import torch
 
 from leffort import _core
 from training.selection.fit import Networks, collect, train
-from training.selection.objects import Source, cluttered, drawn, labelled, tiled
+from training.selection.objects import Source, drawn, labelled, tiled
 from training.tables import SOURCES, flat_weights, load_flat, write_table
 
-RATE = 2e-3
+RATE = 1.7e-3
 TRACER_STEPS = 2  # For each of the selector's, which takes twice as long.
 
 
@@ -31,7 +31,7 @@ def main() -> None:
     )
     parser.add_argument("--preset", nargs="+", default=["fast"], help="to draw each tree's from")
     parser.add_argument("--stages", type=int, default=2, help="each clicks anew, and then trains")
-    parser.add_argument("--steps", type=int, default=3000, help="in each stage")
+    parser.add_argument("--steps", type=int, default=2000, help="in each stage")
     parser.add_argument("--fresh", action="store_true", help="do not start from the built weights")
     parser.add_argument("--out", type=Path, default=SOURCES / "selection" / "weights.inc")
     options = parser.parse_args()
@@ -49,13 +49,12 @@ def main() -> None:
         for photos, times in sets:
             order = np.resize(rng.permutation(len(photos)), 1 + int(times * len(photos)))
             sources += [photos[index] for index in order]
-        photos = sources.copy()
-        sources += [partial(tiled, photos), partial(cluttered, photos)] * (len(photos) // 12)
+        sources += [partial(tiled, sources.copy())] * (len(sources) // 12)
         sources += [drawn] * (1 + len(sources) // 16)
         data += collect(sources, options.preset, flat_weights(networks), rng)
         train(networks, networks.selector, data, options.steps, RATE, rng)
         train(networks, networks.tracer, data, TRACER_STEPS * options.steps, RATE, rng)
-    write_table(networks, options.out, "training.selection")
+        write_table(networks, options.out, "training.selection")
 
 
 if __name__ == "__main__":

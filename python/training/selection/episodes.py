@@ -43,9 +43,10 @@ def examples(
 
 
 def _box(wanted: NDArray[np.uint8], rng: np.random.Generator) -> Box:
+    """Most are tight. The rest are loose, and may also clip the object a little."""
     x, y, width, height = cv2.boundingRect(wanted)
     slack = (
-        rng.uniform(0, rng.choice([0.06, 0.15, 0.3]), 4)
+        rng.uniform(-0.05, rng.choice([0.06, 0.15, 0.3]), 4)
         * [-width, -height, width, height]
         * (rng.random() < 0.35)
     )

@@ -75,36 +75,6 @@ def _varied(image: NDArray[Any], labels: NDArray[Any], rng: np.random.Generator)
     return np.asarray(image, np.uint8), warp(labels.astype(np.uint16), flags=cv2.INTER_NEAREST)
 
 
-def cluttered(sources: Sequence[Source], rng: np.random.Generator) -> Scene:
-    """Small objects from other photos, heaped on one so that they hide parts of each other."""
-    image, labels = sources[int(rng.integers(len(sources)))](rng)
-    labels = labels.astype(np.int32)
-    size = np.array(labels.shape[::-1])
-    heap = rng.uniform(0.3, 0.7, 2) * size
-    for index in rng.integers(len(sources), size=5):
-        photo, own = sources[index](rng)
-        mask = (own == rng.choice(own[own > 0] if own.any() else [1])).astype(np.float32)
-        x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
-        if min(width, height) < 20:
-            continue
-        scale = min(np.exp(rng.uniform(4, 5.4)) / max(width, height), 1)
-        shift = (
-            heap + rng.normal(0, 0.13, 2) * size - scale * np.array([x + width / 2, y + height / 2])
-        )
-        layer = cv2.resize(
-            np.dstack([photo, 255 * mask.astype(np.uint8)]),
-            None,
-            fx=scale,
-            fy=scale,
-            interpolation=cv2.INTER_AREA,
-        )
-        layer = cv2.warpAffine(layer, np.c_[np.eye(2), shift.round()], size.tolist())
-        alpha = cv2.GaussianBlur(layer[..., 3], (0, 0), rng.uniform(0.5, 1.2)) / np.float32(255)
-        image = np.asarray(cv2.blendLinear(layer[..., :3], image, alpha, 1 - alpha))
-        labels[alpha > 0.5] = labels.max() + 1
-    return image, labels
-
-
 def tiled(sources: Sequence[Source], rng: np.random.Generator) -> Scene:
     """Four scenes in one, as most sets have few objects that are small in their photo."""
     image, labels = np.zeros((480, 640, 3), np.uint8), np.zeros((480, 640), np.int32)
