@@ -86,7 +86,11 @@ RunImage traced(const Turn& turn, const Proposal& proposal, const Sketch& sketch
     const std::vector<std::int32_t> as_mask{0, 0, 1};
     constexpr float faintest = 100;  // Working pixels. A smaller object hardly shows in the sketch.
     if (!proposal.is_exact && proposal.object_area > faintest * sketch.zoom * sketch.zoom) {
-        const RunImage sides = redrawn(proposal.sides, sketch, advise(weights, sketch));
+        RunImage sides = redrawn(proposal.sides, sketch, advise(weights, sketch));
+        if (proposal.sure) {
+            sides = overlay(sides, *proposal.sure, taken,
+                            [](int own, int is_sure) { return is_sure != 0 ? taken : own; });
+        }
         const auto is_taken = [](const Run& run) { return run.label == taken; };
         if (honours(turn, sides) && std::any_of(sides.runs.begin(), sides.runs.end(), is_taken))
             return relabel(joined_up(turn, sides), as_mask);

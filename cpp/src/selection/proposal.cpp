@@ -85,8 +85,8 @@ bool tidy_distinct_regions(const Question& question, Choice& choice) {
     return is_exact;
 }
 
-bool is_plain_patch(const GroupFeatures& features, float clear_level) {
-    return features.parents_level >= std::max(clear_level, 8 * features.level);
+bool is_plain_patch(const GroupFeatures& features) {
+    return features.parents_level >= std::max(0.12F, 8 * features.level);
 }
 
 /// A box that is too small for the selector's maps means the plain patch that fills it, if any.
@@ -97,7 +97,7 @@ bool take_speck(const Question& question, Choice& choice) {
     for (auto group = static_cast<int>(shapes.size()) - 1; group >= 0; --group) {
         const GroupFeatures& features = question.features.groups[group];
         if (features.share_in_box < 0.9F || features.box_overlap < 0.4F ||
-            !is_plain_patch(features, 0.1F))
+            !is_plain_patch(features))
             continue;
         const Pieces::Group& region = question.pieces.groups[group];
         std::fill(choice.begin(), choice.end(), 0);
@@ -107,9 +107,8 @@ bool take_speck(const Question& question, Choice& choice) {
     return false;
 }
 
-/// A correction in the middle of a plain patch with a clear border means all of that patch. Returns
-/// whether nothing else is taken.
-bool take_plain_patch(const Question& question, Choice& choice) {
+/// A correction in the middle of a plain patch with a clear border means all of that patch.
+const Pieces::Group* plain_patch(const Question& question) {
     constexpr float largest = 60;  // Times the square of the depth.
     const Pieces& pieces = question.pieces;
     const Turn& turn = question.turn;
@@ -120,13 +119,9 @@ bool take_plain_patch(const Question& question, Choice& choice) {
         const Measures::Shape& shape = question.measures.shapes[group];
         if (region.marks[opposite(turn.wish)] > 0 || shape.area > largest * turn.depth * turn.depth)
             break;
-        if (!is_plain_patch(features, 0.2F)) continue;
-        std::fill(&choice[1] + region.first_piece, &choice[1] + region.end_piece, 1);
-        return std::count(choice.begin(), choice.end(), 0) + region.end_piece -
-                   region.first_piece ==
-               pieces.count + 1;
+        if (is_plain_patch(features)) return &region;
     }
-    return false;
+    return nullptr;
 }
 
 /// A contested piece is divided along its own merges, and then by distance.
@@ -158,7 +153,12 @@ Proposal::Proposal(const Question& question, const SelectorWeights& weights)
     }
     Choice choice = likely_pieces(question, odds);
     is_exact = tidy_distinct_regions(question, choice);
-    if (question.turn.is_correction()) is_exact |= take_plain_patch(question, choice);
+    if (const auto* patch = question.turn.is_correction() ? plain_patch(question) : nullptr) {
+        std::vector<std::int32_t> in_patch(choice.size());
+        for (int piece = patch->first_piece; piece < patch->end_piece; ++piece)
+            in_patch[piece + 1] = choice[piece + 1] = 1;
+        sure = relabel(question.pieces.open, in_patch);
+    }
     if (question.turn.askers.empty()) is_exact |= take_speck(question, choice);
     sides = joined_up(question.turn, sides_of(question, choice));
 }

@@ -11,9 +11,10 @@ enum Side : std::uint8_t { closed, kept, taken };
 struct Proposal {
     Proposal(const Question& question, const SelectorWeights& weights);
 
-    std::vector<float> odds;  ///< For each piece, the log-odds that it is of the askers' kind.
-    float object_area = 0;    ///< As the selector expects it.
-    RunImage sides;           ///< Every known mark is on its own side.
+    std::vector<float> odds;       ///< For each piece, the log-odds that it is of the askers' kind.
+    float object_area = 0;         ///< As the selector expects it.
+    RunImage sides;                ///< Every known mark is on its own side.
+    std::optional<RunImage> sure;  ///< 1 where it must stay taken.
     /// It is all of a region that stands out, as flat shapes do, so its outline is beyond doubt.
     bool is_exact = false;
 };
