@@ -31,7 +31,8 @@ public:
     };
 
     TouchFinder(const RunImage& atoms, int first_row)
-        : width_(atoms.width),
+        : runs_(atoms.runs),
+          width_(atoms.width),
           above_(run_at(atoms.runs, std::max(first_row - 1, 0) * width_)),
           next_(run_at(atoms.runs, first_row * width_)),
           room_(atoms.width + 1, 1) {}
@@ -41,12 +42,23 @@ public:
         const std::uint32_t start = y * width_, end = start + width_;
         const Run *above = above_, *below = next_;
         Touch* touch = room_.data();
+        if (end == runs_.back().end) {
+            last_row_.assign(next_, &runs_.back() + 1);
+            last_row_.emplace_back();
+            below = last_row_.data();
+        }
+        // Each end is read a step ahead, so that no step waits for memory.
+        std::uint32_t above_end = above->end + width_, below_end = below->end;
         for (std::uint32_t from = y == 0 ? end : start; from != end;) {
-            const std::uint32_t above_end = above->end + width_, below_end = below->end;
+            const std::uint32_t next_above = above[1].end + width_, next_below = below[1].end;
             const std::uint32_t to = std::min(above_end, below_end);
             touch = note(touch, above->label, below->label, (from + to) / 2 - start, to - from);
-            above += above_end <= below_end;
-            below += below_end <= above_end;
+            const std::uint32_t above_ends = above_end <= below_end,
+                                below_ends = below_end <= above_end;
+            above += above_ends;
+            below += below_ends;
+            above_end ^= (above_end ^ next_above) & -above_ends;
+            below_end ^= (below_end ^ next_below) & -below_ends;
             from = to;
         }
         above_ = above;
@@ -69,6 +81,8 @@ private:
         return touch + (a != b);
     }
 
+    const std::vector<Run>& runs_;
+    std::vector<Run> last_row_;  ///< With a spare run to read ahead into.
     int width_;
     const Run* above_;
     const Run* next_;
@@ -99,7 +113,8 @@ struct Tally {
 /// branch. A pair that the table has lost starts a second tally.
 class TouchCounter {
 public:
-    explicit TouchCounter(int width) {
+    TouchCounter(int width, std::size_t expected_pairs) {
+        tallies_.reserve(expected_pairs + width);
         while (std::size_t{1} << (64 - shift_) < std::size_t{8} * std::min(width, 1 << 14))
             --shift_;
         recent_.resize(std::size_t{1} << (64 - shift_));
@@ -145,7 +160,8 @@ std::vector<Tally> count_touches(const Basins& basins, const Guide& guide, int f
     static_assert(BoundaryCues::support_stride == 2);
     const std::vector<std::uint8_t> no_support(basins.atoms.width / 2 + 1);
     TouchFinder finder(basins.atoms, first);
-    TouchCounter counter(basins.atoms.width);
+    TouchCounter counter(basins.atoms.width, std::size_t{4} * basins.atoms.label_count *
+                                                 (last - first) / basins.atoms.height);
     for (int y = first; y < last; ++y) {
         const std::uint8_t *strengths = guide.strength.row(y),
                            *above = guide.strength.row(std::max(y - 1, 0)),

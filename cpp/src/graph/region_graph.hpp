@@ -23,8 +23,7 @@ public:
 
     struct Region {
         LinkLists::List links;
-        std::int32_t changed_at = 0;  ///< The number of merges made when it last grew.
-        int waits_for = 0;            ///< The merger's chunk before which it must not merge.
+        int waits_for = 0;  ///< The merger's chunk before which it must not merge.
         RegionData data{};
     };
     struct Border {
@@ -42,7 +41,8 @@ public:
     std::vector<std::array<std::int32_t, 2>> witnesses;
     int chunks_swept = 0;
 
-    explicit RegionGraph(std::size_t region_count) : lists_(region_count), marks_(region_count) {
+    explicit RegionGraph(std::size_t region_count)
+        : lists_(region_count), marks_(region_count), changed_at_(region_count) {
         reserve_in_huge_pages(regions, region_count);
         for (std::size_t index = 0; index < region_count; ++index) {
             regions.push_back({LinkLists::empty_list(index)});
@@ -56,8 +56,11 @@ public:
 
     std::int32_t add_border(std::int32_t a, std::int32_t b, const BorderData& data) {
         const auto index = static_cast<std::int32_t>(borders.size());
+        // Field by field: copying a pair that was just written in halves stalls the processor.
         Border& border = borders.emplace_back();
-        border.regions = witnesses.emplace_back() = {a, b};
+        std::array<std::int32_t, 2>& witness = witnesses.emplace_back();
+        border.regions[0] = witness[0] = a;
+        border.regions[1] = witness[1] = b;
         border.data = data;
         lists_.append(regions[a].links, 2 * index);
         lists_.append(regions[b].links, 2 * index + 1);
@@ -96,8 +99,8 @@ public:
     }
 
     [[nodiscard]] bool outdated(const Border& border) const {
-        return border.priced_at < std::max(regions[border.regions[0]].changed_at,
-                                           regions[border.regions[1]].changed_at);
+        return border.priced_at <
+               std::max(changed_at_[border.regions[0]], changed_at_[border.regions[1]]);
     }
 
     /// Merges the two regions of a border and returns the one that stays. Of two borders with one
@@ -109,7 +112,7 @@ public:
         const int longer = regions[pair[0]].links.size < regions[pair[1]].links.size;
         const std::int32_t kept = pair[longer], gone = pair[1 - longer];
         effort.unite(regions[kept].data, regions[gone].data, borders[index].data);
-        regions[kept].changed_at = ++merges_made_;
+        changed_at_[kept] = ++merges_made_;
         mark_shared_neighbours(kept, gone);
 
         LinkLists::List& list = regions[kept].links;
@@ -188,6 +191,8 @@ private:
 
     LinkLists lists_;
     std::vector<Mark> marks_;
+    /// The number of merges made when each region last grew. Kept apart, it stays in the cache.
+    std::vector<std::int32_t> changed_at_;
     std::vector<std::int32_t> live_;
     std::int32_t merges_made_ = 0;
 };
