@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -10,16 +9,19 @@ from pathlib import Path
 
 import onnx
 import torch
+from torch import nn
 
-from leffort._models.detector import detector_for
+from leffort._models.detector import Network, detector_for
 from leffort._models.foundation import filled_model
 from leffort._models.presets import DATA
-from training.data.pool import Source, Teacher
+from training.data.pool import prepared
+from training.data.sources import Source
 from training.fitting.scenes import gather_examples, make_scenes, with_callers_maps, with_network
 from training.fitting.stages import ablate, with_gated_cost, with_paper_cost
 from training.metadata import layout, read_entries, write_model, write_source
+from training.networks.course import distil, labelled
 from training.networks.files import DESIGNS, design_of, export, fingerprint, restore
-from training.networks.optimise import Schedule, optimise
+from training.networks.optimise import Schedule
 
 STAGES = ("network", "cost", "paper", "compiled", "ablation")
 
@@ -28,64 +30,75 @@ def _model(name: str) -> Path:
     return DATA / f"{name}.onnx" if name in DESIGNS else Path(name)
 
 
+def _source(words: list[str]) -> Source:
+    times = int(words.pop()[1:]) if words[-1][0] == "x" and words[-1][1:].isdigit() else 1
+    photos, *truth = map(Path, words)
+    if len(truth) > 1:
+        raise ValueError("give each folder of photos its own option")
+    return Source(photos, *truth, times=times)  # type: ignore[misc, arg-type]
+
+
 def parse(arguments: Sequence[str] | None) -> Namespace:
     parser = ArgumentParser("python -m training", description=__doc__)
     add = parser.add_argument
     add("out", type=Path, help="the model file to write")
-    for name, truth, meaning in (
-        ("--photos", "MASKS", "to train on, perhaps with masks of some objects"),
-        ("--segmented", "TRUTH", "to train on, with people's whole segmentations"),
-        ("--held-out", "TRUTH", "for the cost and levels, and never for the network"),
+    for name, meaning in (
+        ("--photos", "to train on; a last word such as x3 draws them three times as often"),
+        ("--held-out", "for the cost, the levels and the large teacher, but not for the network"),
     ):
-        folders = {"nargs": "+", "action": "append", "default": [], "type": Path}
-        add(name, metavar=("PHOTOS", truth), help=meaning, **folders)  # type: ignore[arg-type]
+        add(name, nargs="+", action="append", default=[], metavar=("PHOTOS", "TRUTH"), help=meaning)
     add("--start", type=_model, default="fast", help="a preset or model file (default: fast)")
     add("--afresh", action="store_true", help="keep its design, but start from random weights")
-    add("--thaw", action="store_true", help="train its first layers too, which is slower")
-    add("--teacher", type=_model, default="best", help="labels the photos (default: best)")
-    add("--steps", type=int, default=15_000)
-    add("--rate", type=float, default=0.012)
-    add("--batch", type=int, default=Schedule.batch)
+    add("--teacher", default="best", help="a preset, a model file, or large (default: best)")
+    add("--steps", type=int, default=3000)
+    add("--minutes", type=float, default=Schedule.minutes, help="end by then, with fewer steps")
+    add("--rate", type=float, default=0.005)
+    add("--batch", type=int, default=8)
     add("--runs", type=Path, default=Path("runs"), help="for caches and checkpoints")
     add("--stages", nargs="+", choices=STAGES, default=STAGES[:2])
     options = parser.parse_args(arguments)
-    if any(len(one) > 2 for one in options.photos + options.segmented + options.held_out):
-        parser.error("give each folder of photos its own option")
-    if any(len(one) < 2 for one in options.segmented):
-        parser.error("--segmented needs a folder of truth too")
-    if "network" in options.stages and not options.photos + options.segmented:
-        parser.error("the network needs --photos or --segmented")
+    try:
+        options.photos = [_source(words) for words in options.photos]
+        options.held_out = [_source(words) for words in options.held_out]
+    except ValueError as error:
+        parser.error(str(error))
+    options.teacher = None if options.teacher == "large" else _model(options.teacher)
+    if "network" in options.stages and not options.photos:
+        parser.error("the network needs --photos")
     if set(options.stages) != {"network"} and not options.held_out:
         parser.error("a cost needs --held-out")
     return options
 
 
-def train(options: Namespace, teacher: Teacher) -> onnx.ModelProto:
-    sources = [Source(*folders) for folders in options.photos]
-    sources += [Source(photos, truth, True) for photos, truth in options.segmented]
-    pool = [path for source in sources for path in teacher.samples(source)]
+def train(options: Namespace) -> nn.Module:
+    cache = options.runs / "cache"
+    held_out = [] if options.teacher else prepared(options.held_out, cache)
+    pool = labelled(prepared(options.photos, cache), held_out, options.teacher, options.runs)
     torch.manual_seed(0)
-    network = DESIGNS[design_of(options.start)]() if options.afresh else restore(options.start)
-    for layer in [] if options.afresh or options.thaw else network.settled_layers():
-        layer.requires_grad_(False)
-    schedule = Schedule(options.steps, options.rate, options.batch)
-    recipe = [fingerprint(options.start), options.afresh, options.thaw, schedule]
-    key = hashlib.sha256(str([recipe, [path.parts[-3:] for path in pool]]).encode()).hexdigest()
-    optimise(network, pool, schedule, options.runs / "checkpoints" / f"{key[:16]}.pt")
-    return export(network)
+    origin = design_of(options.start) if options.afresh else fingerprint(options.start)
+    network = DESIGNS[origin]() if options.afresh else restore(options.start)
+    schedule = Schedule(options.steps, options.rate, options.batch, options.minutes)
+    distil(network, origin, pool, schedule, options.runs)
+    return network
+
+
+def _runnable(path: Path) -> Network:
+    is_hollow = any(tensor.doc_string for tensor in onnx.load(path).graph.initializer)
+    return detector_for(filled_model(path) if is_hollow else path, 1)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = parse(arguments)
-    stages, teacher = set(options.stages), Teacher(options.teacher, options.runs / "cache")
-    graph = train(options, teacher) if "network" in stages else onnx.load(options.start)
+    stages = set(options.stages)
+    graph = export(train(options)) if "network" in stages else onnx.load(options.start)
     entries = read_entries(options.start)
     if stages != {"network"}:
         runnable = options.runs / "network.onnx"
         write_model(graph, entries, runnable)
-        is_hollow = design_of(runnable) == "best"
-        network = detector_for(filled_model(runnable) if is_hollow else runnable, 1)
-        examples = gather_examples([Source(*folders) for folders in options.held_out], teacher)
+        network = _runnable(runnable)
+        examples = gather_examples(
+            options.held_out, lambda: _runnable(options.teacher or _model("best"))
+        )
         scenes = make_scenes(examples, with_network(network, network.model))
         if "cost" in stages:
             entries = with_gated_cost(entries, scenes)

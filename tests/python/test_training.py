@@ -12,7 +12,7 @@ import leffort
 from leffort import _core
 from leffort._models.detector import detector_for
 
-torch = pytest.importorskip("torch")
+torch, onnx = pytest.importorskip("torch"), pytest.importorskip("onnx")
 if not hasattr(_core, "Scene"):
     pytest.skip("needs a build with LEFFORT_TRAINING", allow_module_level=True)
 # Its parent on the path would hide the installed leffort.
@@ -23,11 +23,15 @@ sys.modules["training"] = util.module_from_spec(spec)
 
 from training import __main__ as command_line  # noqa: E402
 from training import matte  # noqa: E402
+from training.data import crops, shelf  # noqa: E402
 from training.data.drawings import drawing  # noqa: E402
-from training.data.pool import Source, Teacher  # noqa: E402
+from training.data.pool import prepared  # noqa: E402
+from training.data.samples import borders  # noqa: E402
+from training.data.sources import Source  # noqa: E402
 from training.fitting import costs  # noqa: E402
 from training.metadata import as_model, layout  # noqa: E402
 from training.networks import files, optimise  # noqa: E402
+from training.networks.losses import losses  # noqa: E402
 from training.selection import fit as selection  # noqa: E402
 from training.selection import objects  # noqa: E402
 from training.selection.episodes import padded  # noqa: E402
@@ -67,11 +71,21 @@ def test_a_model_file_runs_the_network_that_it_restores(photo, shape, preset):
     assert [one.shape[:2] for one in (boundary, support, embedding)] == [
         tuple(-(-side // stride) for side in shape) for stride in (1, 2, 8)
     ]
-    rows, columns = (max(16, (side + 14) // 16 * 16) for side in shape)
-    padded = np.pad(image, [(0, 16), (0, 16), (0, 0)], "edge")[:rows, :columns]
+    rows, columns = (max(32, (side + 30) // 32 * 32) for side in shape)
+    padded = np.pad(image, [(0, 32), (0, 32), (0, 0)], "edge")[:rows, :columns]
     rgb = torch.from_numpy(padded).permute(2, 0, 1)[None].float()
     expected = files.restore(leffort.model_path(preset))(rgb)[0].sigmoid().detach().numpy()[0, 0]
-    assert boundary[:rows, :columns] == pytest.approx(expected[: shape[0], : shape[1]], abs=1e-3)
+    # A value that lies halfway between two bytes may round either way.
+    errors = np.abs(boundary[:rows, :columns] - expected[: shape[0], : shape[1]])
+    assert errors.mean() < 0.005
+    assert errors.max() < 0.07
+
+
+def test_no_weight_can_overflow_the_sums_of_avx2():
+    tensors = onnx.load(leffort.model_path("draft")).graph.initializer
+    weights = [onnx.numpy_helper.to_array(one) for one in tensors if one.name.endswith("weight")]
+    assert {one.dtype for one in weights} == {np.dtype(np.int8)}
+    assert 2 * 255 * max(int(np.abs(one.astype(int)).max()) for one in weights) < 2**15
 
 
 def test_a_few_steps_give_a_model_file_and_a_second_run_repeats_none(
@@ -79,7 +93,7 @@ def test_a_few_steps_give_a_model_file_and_a_second_run_repeats_none(
 ):
     monkeypatch.setattr(costs, "STEPS", 5)
     out = tmp_path / "own.onnx"
-    words = [out, "--photos", folders[0], "--segmented", *folders, "--held-out", folders[0]]
+    words = [out, "--photos", folders[0], "--photos", *folders, "x2", "--held-out", folders[0]]
     words += ["--teacher", "fast", "--steps", 2, "--batch", 2, "--runs", tmp_path / "runs"]
     command_line.main([str(word) for word in words])
     assert leffort.segment(photo, out).cut(n_regions=7).max() == 7
@@ -92,13 +106,51 @@ def test_a_few_steps_give_a_model_file_and_a_second_run_repeats_none(
 
 
 def test_the_cache_follows_a_photos_content_and_not_its_name(folders, tmp_path):
-    photos, teacher = folders[0], Teacher(leffort.model_path(), tmp_path / "cache")
-    before = list(teacher.samples(Source(photos)))
+    photos = folders[0]
+    before = prepared([Source(photos)], tmp_path / "cache")
     (photos / "3.png").rename(photos / "4.png")
     Image.open(photos / "1.png").rotate(90).save(photos / "0.png")
-    after = list(teacher.samples(Source(photos)))
+    after = prepared([Source(photos)], tmp_path / "cache")
     assert after[1:] == before[1:]
     assert after[0] not in before
+
+
+@pytest.mark.parametrize("memory", [1e9, 1.3e5])
+def test_a_crops_targets_lie_on_its_pixels(tmp_path, monkeypatch, memory):
+    monkeypatch.setattr(shelf, "_CPU_BYTES", memory)
+    monkeypatch.setattr(shelf, "_DEGRADED", 0)
+    for folder in ("photos", "truth"):
+        (tmp_path / folder).mkdir()
+    for index, shape in enumerate([(96, 128), (160, 64), (64, 96)]):
+        inside = np.hypot(*np.ogrid[-30 : shape[0] - 30, -35 : shape[1] - 35]) < 20 + index
+        Image.fromarray(inside * np.uint8(200)).save(tmp_path / f"photos/{index}.png")
+        Image.fromarray(inside.astype(np.uint16)).save(tmp_path / f"truth/{index}.png")
+    held = shelf.Shelf(prepared([Source(tmp_path / "photos", tmp_path / "truth")], tmp_path))
+    held.stock(0)
+    torch.manual_seed(0)
+    batch = crops.crop(held.pixels, held.nearby, held.cells, crops.choose(held, 12, 96, 50), 96)
+    gray = batch.rgb.mean(1)
+    is_bright = gray > gray.amax((1, 2), keepdim=True) / 2
+    edges = borders(is_bright.permute(1, 2, 0).numpy()).transpose(2, 0, 1) > 0
+    assert batch.boundary.numpy()[edges].mean() > 0.7
+    assert batch.boundary.numpy()[~edges].mean() < 0.02
+    at_spots = is_bright[:, batch.spots[:, 1] * 8 + 4, batch.spots[:, 0] * 8 + 4]
+    assert (at_spots == batch.cells[..., 0]).float().mean() > 0.93
+
+
+def test_a_mask_teaches_nothing_about_people_or_the_far_background(folders, tmp_path):
+    mask = np.zeros((96, 96), np.uint8)
+    mask[30:60, 30:60] = 255
+    Image.fromarray(mask).save(folders[1] / "0.png")
+    held = shelf.Shelf(prepared([Source(*folders)], tmp_path)[:1])
+    held.stock(0)
+    torch.manual_seed(0)
+    batch = crops.crop(held.pixels, held.nearby, held.cells, crops.choose(held, 2, 96, 99), 96)
+    outputs = [torch.randn(2, *shape) for shape in [(1, 96, 96), (2, 48, 48), (16, 12, 12)]]
+    parts = losses([one.requires_grad_() for one in outputs], batch)
+    assert [bool(part > 0) for part in parts] == [False, False, True, False, True]
+    parts.sum().backward()
+    assert 0.1 < (outputs[1].grad[:, 1] != 0).float().mean() < 0.5
 
 
 def test_selection_trains_and_the_core_computes_the_same(tree):

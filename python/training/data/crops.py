@@ -1,70 +1,97 @@
-"""Random crops of samples, recoloured and now and then degraded."""
+"""Random crops from a shelf: scaled, turned, mirrored and recoloured."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import NamedTuple
 
-import cv2
-import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor
 
-from training.data.samples import CELL, Sample
+from training.data.samples import CELL
+from training.data.shelf import Shelf
 
 
-def random_crop(sample: Sample, size: int, rng: np.random.Generator) -> Sample:
-    height, width = sample.image.shape[:2]
+class Batch(NamedTuple):
+    """The grids of a `Sample`, with shares from 0 to 1."""
+
+    rgb: Tensor  # (N, 3, H, W).
+    boundary: Tensor  # (N, H, W).
+    nearby: Tensor  # (N, H / 2, W / 2, 4).
+    cells: Tensor  # (N, cells, channels), for a few cells.
+    spots: Tensor  # (cells, 2): their columns and rows, the same in every crop.
+    inside: Tensor  # (N, cells): whether each is in the photo, and not in a reflection of it.
+
+
+class Choices(NamedTuple):
+    places: Tensor  # (N, 3), as on the shelf.
+    mapping: Tensor  # (N, 2, 3): from a crop's x and y, about its middle, to the photo's.
+    colours: Tensor  # (N, 3, 3).
+    gamma: Tensor
+    spots: Tensor
+
+
+def choose(shelf: Shelf, count: int, size: int, cells: int) -> Choices:
+    where = shelf.chances.device
+
+    def uniform(low: float = 0, high: float = 1, width: int = 1) -> Tensor:
+        return torch.rand(count, width, device=where) * (high - low) + low
+
+    def normal(spread: float, *shape: int) -> Tensor:
+        return torch.randn(count, *shape or [1], device=where) * spread
+
+    places = shelf.places[torch.searchsorted(shelf.chances, uniform()[:, 0])]
     # Users' photos are often not resampled at all, so training must see untouched pixels too.
-    is_plain = rng.random() < 0.3
-    step = 1 if is_plain else np.exp(rng.uniform(-0.3, 0.3))
-    angle = 0 if is_plain else rng.uniform(-3, 3) if rng.random() < 0.1 else rng.normal(0, 0.12)
-    stretch = 1 if is_plain else np.exp(rng.normal(0, 0.08))
-    linear = step * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    linear = linear * [rng.choice([-1, 1]) * stretch, 1]
-    margin = np.minimum(0.47 * step * size, [width / 2, height / 2])
-    origin = np.rint(rng.uniform(margin, [width, height] - margin) - linear @ [size / 2, size / 2])
+    is_warped = uniform() > 0.35
+    step = (uniform(-0.3, 0.35) * is_warped).exp()
+    angle = torch.where(uniform() < 0.06, uniform(-3, 3), normal(0.1)) * is_warped
+    across = step * (normal(0.08) * is_warped).exp() * (2 * (uniform() < 0.5) - 1)
+    margin = torch.minimum(0.45 * step * size, places[:, 1:] / 2)
+    middle = 2 * (margin.lerp(places[:, 1:] - margin, uniform(width=2)) / 2).round()
+    cos, sin = angle.cos(), angle.sin()
+    axes = across * torch.cat([cos, sin], 1), step * torch.cat([-sin, cos], 1)
 
-    def warp(array: NDArray[Any], interpolation: int) -> NDArray[Any]:
-        flags = (cv2.INTER_NEAREST if is_plain else interpolation) | cv2.WARP_INVERSE_MAP
-        matrix = np.c_[linear, origin]
-        return cv2.warpAffine(array, matrix, (size, size), None, flags, cv2.BORDER_REFLECT)
-
-    cells = np.indices((size // CELL,) * 2)[::-1].transpose(1, 2, 0) * CELL + (CELL - 1) / 2
-    x, y = np.rint(cells @ linear.T + origin).astype(int).transpose(2, 0, 1)
-    places = _reflect(y, height) // CELL, _reflect(x, width) // CELL
-    # Two channels at once take OpenCV's slow path.
-    targets: Any = cv2.merge([warp(one, cv2.INTER_LINEAR) for one in cv2.split(sample.targets)])
-    image = degrade(recolour(warp(sample.image, cv2.INTER_LINEAR), rng), rng, 0.06)
-    return Sample(
-        image, targets, sample.labels[places], sample.is_complete, sample.embedding[places]
-    )
+    saturation = (uniform(0.7, 1.35) * (uniform() > 0.04))[..., None]
+    mix = saturation * torch.eye(3, device=where) + (1 - saturation) / 3
+    tint = (normal(0.05, 3, 1) * saturation).exp() * (mix + normal(0.03, 3, 3) * saturation)
+    spots = torch.randint(size // CELL, (cells, 2), device=where)
+    colours, gamma = tint * normal(0.12, 1, 1).exp(), normal(0.15, 1, 1, 1).exp()
+    return Choices(places, torch.stack([*axes, middle], 2), colours, gamma, spots)
 
 
-def _reflect(index: NDArray[Any], length: int) -> NDArray[Any]:
-    index = index % (2 * length)
-    return np.minimum(index, 2 * length - 1 - index)
+def crop(pixels: Tensor, nearby: Tensor, cells: Tensor, chosen: Choices, size: int) -> Batch:
+    start, *sides = chosen.places.T[..., None, None]
 
+    def located(columns: Tensor, rows: Tensor, stride: int) -> list[Tensor]:
+        x, y = ((one + 0.5) * stride - size / 2 for one in (columns, rows))
+        return [a * x + b * y + c for a, b, c in chosen.mapping.permute(1, 2, 0)[..., None, None]]
 
-def recolour(image: NDArray[Any], rng: np.random.Generator) -> NDArray[Any]:
-    saturation = 0.0 if rng.random() < 0.04 else rng.uniform(0.75, 1.35)
-    mix = saturation * np.eye(3) + (1 - saturation) * np.array([0.299, 0.587, 0.114])
-    if saturation:
-        mix = np.exp(rng.normal(0, 0.05, (3, 1))) * (mix + rng.normal(0, 0.03, (3, 3)))
-    curve = 255 * np.exp(rng.normal(0, 0.1)) * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.15))
-    return cv2.LUT(cv2.transform(image, mix), curve.clip(0, 255).astype(np.uint8))
+    def reflected(point: list[Tensor], stride: int) -> list[Tensor]:
+        return [
+            (side - (along % (2 * side) - side).abs()) / stride - 0.5
+            for along, side in zip(point, sides, strict=True)
+        ]
 
+    def read(grid: Tensor, stride: int, x: Tensor, y: Tensor) -> Tensor:
+        width, height = (side // stride for side in sides)
+        column, row = x.long().clamp(min=0).minimum(width - 1), y.long().clamp(min=0)
+        return grid[start // stride**2 + row.minimum(height - 1) * width + column].float()
 
-def degrade(image: NDArray[Any], rng: np.random.Generator, chance: float) -> NDArray[Any]:
-    """Blur, sharpening, noise and JPEG artefacts, each with that chance."""
-    if rng.random() < chance:
-        image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.5, 1.5))
-    elif rng.random() < 3 * chance:
-        gain = rng.uniform(0.2, 1)
-        image = cv2.addWeighted(image, 1 + gain, cv2.blur(image, (3, 3)), -gain, 0)
-    if rng.random() < chance:
-        noise = rng.standard_normal((*image.shape[:2], rng.choice([1, 3])), np.float32)
-        image = (image + 0.5 + noise * np.exp(rng.uniform(0, 3))).clip(0, 255).astype(np.uint8)
-    if rng.random() < chance:
-        quality = int(rng.integers(15, 90))
-        _, coded = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])
-        image = np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))
-    return image
+    def blended(grid: Tensor, stride: int) -> Tensor:
+        steps = torch.arange(size // stride, device=grid.device)
+        x, y = reflected(located(steps[None], steps[:, None], stride), stride)
+        left, top = x.floor(), y.floor()
+        upper, lower = (
+            read(grid, stride, left, row).lerp(
+                read(grid, stride, left + 1, row), (x - left)[..., None]
+            )
+            for row in (top, top + 1)
+        )
+        return upper.lerp(lower, (y - top)[..., None]) / 255
+
+    fine = blended(pixels, 1)
+    mixed = (fine[..., None, :3] * chosen.colours[:, None, None]).sum(4)
+    rgb = (255 * mixed.clamp(0, 1) ** chosen.gamma).round().permute(0, 3, 1, 2)
+    x, y = point = located(chosen.spots[None, :, 0], chosen.spots[None, :, 1], CELL)
+    inside = (x >= 0) & (y >= 0) & (x < sides[0]) & (y < sides[1])
+    picked = read(cells, CELL, *(one.round() for one in reflected(point, CELL)))
+    return Batch(rgb, fine[..., 3], blended(nearby, 2), picked[:, 0], chosen.spots, inside[:, 0])

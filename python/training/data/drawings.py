@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from training.data.crops import degrade
+from training.data.degrade import degrade
 
 FINER = 2  # Drawn this much larger, so that shrinking blends the edges as a renderer does.
 COLOURS = 32

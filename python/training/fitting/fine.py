@@ -19,7 +19,7 @@ from leffort._input.photos import Photos
 from leffort._models.detector import detector_for
 from leffort.evaluation import Truth, superpixel_measures
 from training.data.collages import Array, composite, mosaic
-from training.data.pool import working_copy
+from training.data.sources import working_copy
 
 # Scores cannot see what these do: how borders look, the worst case, and what a level means.
 CHOSEN_BY_HAND = {"sideways", "steepest", "cell", "least_area", "budget", "halfway", "settled"}

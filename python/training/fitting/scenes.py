@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 
 import leffort
 from leffort import _core
-from leffort._models.detector import Detector
+from leffort._models.detector import Detector, Network
 from leffort.evaluation import Truth, suppress_non_maxima
 from training.data.drawings import drawing
-from training.data.pool import Source, Teacher, read_labels, working_copy
-from training.data.samples import drawn_targets
-from training.metadata import as_model, read_entries
+from training.data.samples import borders, widened
+from training.data.sources import Source, TruthFile, read_labels, working_copy
 
 # The teacher's cuts at these levels stand for five people, who differ in how finely they draw.
 TEACHER_LEVELS = (0.42, 0.52, 0.6, 0.68, 0.76)
@@ -30,6 +29,13 @@ class Example:
     image: NDArray[np.uint8]
     labels: NDArray[Any]  # (H, W, annotators).
     origin: str  # "people", "teacher", "mirror" or "drawing".
+
+    @cached_property
+    def drawn(self) -> NDArray[np.float32]:
+        """Over a half where a border would raise Fb: precision asks for anyone's line nearby, and
+        recall for everyone's."""
+        nearby = widened(borders(self.labels)).reshape(self.labels.shape)
+        return np.minimum((nearby.mean(2, np.float32) + nearby.any(2)) / 1.6, 1)
 
     @cached_property
     def truth(self) -> Truth:
@@ -45,8 +51,9 @@ class Scene:
 Maker = Callable[[Example], _core.Scene]
 
 
-def gather_examples(sources: Sequence[Source], teacher: Teacher) -> list[Example]:
+def gather_examples(sources: Sequence[Source], teacher: Callable[[], Network]) -> list[Example]:
     """The photos, the mirror images of those that people labelled, and some drawings."""
+    teacher = cache(teacher)
     examples = [_example(*pair, teacher) for source in sources for pair in source.pairs()]
     for index, one in enumerate([one for one in examples if one.origin == "people"]):
         image = one.image if index % 5 else np.dstack([one.image.mean(2).astype(np.uint8)] * 3)
@@ -58,12 +65,13 @@ def gather_examples(sources: Sequence[Source], teacher: Teacher) -> list[Example
     return examples
 
 
-def _example(photo: Path, truth: Path | None, teacher: Teacher) -> Example:
-    if truth:
-        return Example(working_copy(leffort.read_image(photo)), read_labels(truth), "people")
-    image, maps = teacher.label(photo)
-    model = as_model(read_entries(teacher.model))
-    tree = _core.Scene(image, lambda _: maps, None, model).merge_gated(model)
+def _example(photo: Path, truth: TruthFile | None, teacher: Callable[[], Network]) -> Example:
+    image = working_copy(leffort.read_image(photo))
+    # Whole objects as truth would teach the cost to lose their parts.
+    if truth and (labels := read_labels(truth)).kind == "people":
+        return Example(image, labels.layers, "people")
+    model = teacher().model
+    tree = _core.Scene(image, teacher(), None, model).merge_gated(model)
     cuts = [tree.cut_at_level(level, 0).astype(np.uint16) for level in TEACHER_LEVELS]
     return Example(image, np.dstack(cuts), "teacher")
 
@@ -80,7 +88,7 @@ def with_callers_maps(detector: Detector) -> Maker:
         image, sort = example.image, rng.random()
         strength: NDArray[Any] = detector(image)[0]
         if example.origin == "drawing":  # A map that is sure outweighs the pixels.
-            strength = drawn_targets(example.labels)[..., 0]
+            strength = borders(example.labels).mean(2)
             noise = rng.integers(0, 256, image.shape, np.uint8)
             image = [image, np.zeros_like(image), noise, image[::-1]][rng.integers(4)]
         elif sort < 0.2:

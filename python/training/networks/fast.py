@@ -87,14 +87,9 @@ class FastNetwork(nn.Module):
         self.narrow = nn.ModuleList(
             nn.Conv2d(a, b, 1) for a, b in zip(widths[1:], widths, strict=False)
         )
-        self.maps = nn.Sequential(Depthwise(16), nn.Conv2d(16, 5, 1))
+        self.maps = nn.Sequential(Depthwise(16), nn.Conv2d(16, 6, 1))
         self.embed = nn.Conv2d(widths[2], EMBEDDING_SIZE, 1)
         self.embed_context = nn.Conv2d(widths[3], EMBEDDING_SIZE, 1)
-
-    def settled_layers(self) -> list[nn.Module]:
-        """Once trained, these change little, yet their gradients take much of a step."""
-        wide_or_strided = [block.spread for block in (*self.stages[1], self.stages[2][0])]
-        return [self.stem, self.first, self.stages[0], *wide_or_strided]
 
     def forward(self, rgb: Tensor) -> Outputs:
         features = self.stem(normalise(rgb))
