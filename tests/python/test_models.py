@@ -2,6 +2,9 @@
 
 import hashlib
 import os
+import platform
+import shutil
+import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -181,3 +184,19 @@ def test_best_refuses_a_backbone_that_fails_its_checksum(tmp_path, monkeypatch):
     (tmp_path / "model.safetensors").write_bytes(b"something else")
     with pytest.raises(OSError, match="checksum"):
         leffort.model_path("best", backbone=tmp_path)
+
+
+@pytest.mark.skipif(
+    platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs qemu-user"
+)
+def test_a_processor_with_only_avx2_gets_the_same_maps_from_bytes(photo, tmp_path):
+    image = np.ascontiguousarray(photo[:96, :128] // 128 * 255)  # Extremes make the largest sums.
+    np.save(tmp_path / "image.npy", image)
+    script = (
+        "import sys, numpy; from leffort._models.detector import detector_for;"
+        "numpy.save(sys.argv[1], detector_for('draft', 1)(numpy.load(sys.argv[1]))[0])"
+    )
+    emulated = ["qemu-x86_64", "-cpu", "Haswell", sys.executable, "-c", script]
+    subprocess.run([*emulated, tmp_path / "image.npy"], check=True, capture_output=True)
+    here = detector_for("draft", 1)(image)[0]
+    assert np.load(tmp_path / "image.npy") == pytest.approx(here, abs=1e-5)

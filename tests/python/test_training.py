@@ -11,6 +11,7 @@ from PIL import Image
 import leffort
 from leffort import _core
 from leffort._models.detector import detector_for
+from leffort._models.presets import DATA
 
 torch, onnx = pytest.importorskip("torch"), pytest.importorskip("onnx")
 if not hasattr(_core, "Scene"):
@@ -37,7 +38,8 @@ from training.selection import objects  # noqa: E402
 from training.selection.episodes import padded  # noqa: E402
 from training.tables import flat_weights, load_flat  # noqa: E402
 
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore:torch.tensor results")
+torch.set_num_threads(1)  # On a busy machine, threads wait for each other at every small step.
 
 
 @pytest.fixture
@@ -86,6 +88,14 @@ def test_no_weight_can_overflow_the_sums_of_avx2():
     weights = [onnx.numpy_helper.to_array(one) for one in tensors if one.name.endswith("weight")]
     assert {one.dtype for one in weights} == {np.dtype(np.int8)}
     assert 2 * 255 * max(int(np.abs(one.astype(int)).max()) for one in weights) < 2**15
+
+
+def test_the_best_presets_file_runs_the_network_that_it_restores(photo, best):
+    image = np.ascontiguousarray(photo[:128, :192])
+    network = files.restore(DATA / "best.onnx")
+    expected = network(torch.from_numpy(image).permute(2, 0, 1)[None].float())[0].sigmoid()
+    errors = np.abs(detector_for(best, 1)(image)[0] - expected.detach().numpy()[0, 0])
+    assert errors.mean() < 0.02  # The file's encoder works in bytes.
 
 
 def test_a_few_steps_give_a_model_file_and_a_second_run_repeats_none(

@@ -23,8 +23,7 @@ URL = f"https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{WEIGHTS}"
 
 def filled_model(graph: Path, backbone: PathLike | None = None) -> Path:
     """A cached model that no longer matches the checksum beside it is built again."""
-    cache = Path(os.environ.get("LEFFORT_CACHE") or platformdirs.user_cache_dir("leffort"))
-    model = cache / f"best-{checksum(graph)[:16]}.onnx"
+    model = _cache() / f"best-{checksum(graph)[:16]}.onnx"
     record = model.with_suffix(".sha256")
     with suppress(OSError):
         if record.read_bytes() == checksum(model).encode():
@@ -33,8 +32,7 @@ def filled_model(graph: Path, backbone: PathLike | None = None) -> Path:
         import onnx
         from safetensors.numpy import load_file
 
-        folder = backbone or os.environ.get("LEFFORT_BACKBONE")
-        tensors = load_file(_weights_in(Path(folder)) if folder else _hub_weights(cache))
+        tensors = load_file(backbone_weights(backbone))
     filled = onnx.load(graph)
     for tensor in filled.graph.initializer:
         if tensor.doc_string:  # The weight's name on the hub.
@@ -43,6 +41,15 @@ def filled_model(graph: Path, backbone: PathLike | None = None) -> Path:
     write_whole(model, content)
     write_whole(record, hashlib.sha256(content).hexdigest())
     return model
+
+
+def backbone_weights(folder: PathLike | None = None) -> Path:
+    folder = folder or os.environ.get("LEFFORT_BACKBONE")
+    return _weights_in(Path(folder)) if folder else _hub_weights(_cache())
+
+
+def _cache() -> Path:
+    return Path(os.environ.get("LEFFORT_CACHE") or platformdirs.user_cache_dir("leffort"))
 
 
 def _weights_in(folder: Path) -> Path:

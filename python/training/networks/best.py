@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from torch import Tensor, nn
 
-from leffort._models.foundation import REPOSITORY, REVISION
+from leffort._models.foundation import backbone_weights
 from training.networks.decoder import Decoder
-from training.networks.hiera import Hiera, Release
+from training.networks.hiera import Hiera, Design
 from training.networks.layers import Outputs, normalise
 
-TINY = Release(REPOSITORY, REVISION, 96, 1, (1, 2, 7, 2), (5, 7, 9), window=14, tenths=14)
+TINY = Design(96, 1, (1, 2, 7, 2), (5, 7, 9), window=14, tenths=14)
 
 
 class BestNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.backbone = Hiera(TINY)
+        self.backbone = Hiera(TINY, backbone_weights())
         self.decoder = Decoder(self.backbone.widths)
 
     def forward(self, rgb: Tensor) -> Outputs:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
@@ -16,9 +16,7 @@ HUB_PREFIX = "vision_encoder.backbone."
 
 
 @dataclass(frozen=True)
-class Release:
-    repository: str
-    revision: str
+class Design:
     width: int
     heads: int
     depths: tuple[int, ...]
@@ -76,26 +74,25 @@ def _joined(windows: Tensor, height: int, width: int) -> Tensor:
 
 
 class Hiera(nn.Module):
-    def __init__(self, release: Release) -> None:
+    def __init__(self, design: Design, weights: Path) -> None:
         super().__init__()
-        self.release, width = release, release.width
+        self.design, width = design, design.width
         self.widths = [width << stage for stage in range(4)]
         self.patch_embed = nn.ModuleDict({"projection": nn.Conv2d(3, width, 7, 4, 3)})
         self.pos_embed = nn.Parameter(torch.zeros(1, width, 7, 7))
         self.pos_embed_window = nn.Parameter(torch.zeros(1, width, 8, 8))
         self.blocks = nn.ModuleList()
-        for stage, depth in enumerate(release.depths):
+        for stage, depth in enumerate(design.depths):
             for _ in range(depth):
-                self.blocks.append(Block(width, self.widths[stage], release.heads << stage))
+                self.blocks.append(Block(width, self.widths[stage], design.heads << stage))
                 width = self.widths[stage]
-        file = hf_hub_download(release.repository, "model.safetensors", revision=release.revision)
-        stored = load_file(file)
+        stored = load_file(weights)
         for name, parameter in self.named_parameters():
             parameter.requires_grad_(False).copy_(stored[HUB_PREFIX + name])
 
     def _windows_along(self, side: int) -> tuple[int, int]:
         """Their count, and an enlarged side that they fill exactly: padding would waste time."""
-        tenths, span = side * self.release.tenths, 160 * self.release.window
+        tenths, span = side * self.design.tenths, 160 * self.design.window
         count = (tenths + span - 320) // span
         return count, (tenths + 160 * count) // (320 * count) * 32 * count
 
@@ -108,9 +105,9 @@ class Hiera(nn.Module):
         grid = grid + resized(smooth, (height, width))
         windows = _split(grid.permute(0, 2, 3, 1), 8, 8) + self.pos_embed_window.permute(0, 2, 3, 1)
         stages, first = [], 0
-        for stage, depth in enumerate(self.release.depths):
+        for stage, depth in enumerate(self.design.depths):
             for at in range(first, first + depth):
-                is_global = at in self.release.global_blocks
+                is_global = at in self.design.global_blocks
                 windows = self.blocks[at](windows, count if is_global else windows.shape[0])
                 if stage and at == first:
                     height, width = height // 2, width // 2

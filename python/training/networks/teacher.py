@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import torch
+from huggingface_hub import hf_hub_download
 from torch import Tensor, nn
 from torch.nn import functional
 
 from training.networks.decoder import Decoder
-from training.networks.hiera import Hiera, Release
+from training.networks.hiera import Hiera, Design
 from training.networks.layers import Outputs, normalise, resized
 
-LARGE = Release(
-    "facebook/sam2.1-hiera-large",
-    "665f8e2ad61cf5f53d65644ff27c8ee525124610",
-    144,
-    2,
-    (2, 6, 36, 4),
-    (23, 33, 43),
-    window=16,
-    tenths=16,
-)
+LARGE = Design(144, 2, (2, 6, 36, 4), (23, 33, 43), window=16, tenths=16)
+SAM, SAM_REVISION = "facebook/sam2.1-hiera-large", "665f8e2ad61cf5f53d65644ff27c8ee525124610"
 DINO = "facebook/dinov2-with-registers-base"
 DINO_REVISION = "a1d738ccfa7ae170945f210395d99dde8adb1805"
 DINO_LAYERS, DINO_WIDTH, DINO_PATCH = (8, 12), 768, 14
@@ -32,7 +27,8 @@ class TeacherNetwork(nn.Module):
         from transformers import AutoModel
 
         super().__init__()
-        self.sam = Hiera(LARGE).bfloat16()
+        weights = hf_hub_download(SAM, "model.safetensors", revision=SAM_REVISION)
+        self.sam = Hiera(LARGE, Path(weights)).bfloat16()
         self.dino = AutoModel.from_pretrained(DINO, revision=DINO_REVISION).bfloat16()
         self.dino.requires_grad_(False)
         channels = list(self.sam.widths)
