@@ -12,7 +12,8 @@ from scipy.special import xlogy
 from leffort import _core
 from training.fitting.scenes import Scene
 
-NATS_FOR_A_CRACK = 3  # What a border is worth beside the variation of information.
+NATS_FOR_A_CRACK = 6  # What a border is worth beside the variation of information.
+SPECK_AREA = 120
 PAIRS_KEPT = 1000  # From one merging of one photo.
 LENGTH = len(_core.FEATURES) + len(
     _core.TERMS
@@ -81,8 +82,9 @@ def labelled_pairs(
     first, second = histograms[nodes[kept].T]
     apart = separation(first, second)
     # Region measures hardly see a small region, so there the boundary measure decides.
-    as_regions = _mixing(first.sum(1), second.sum(1)) / scene.example.labels.shape[2]
-    as_border = NATS_FOR_A_CRACK * rows[kept, LENGTH]
-    drawn = drawn_share(scene, tree, nodes[kept])
+    areas = np.array([first.sum(1), second.sum(1)]) / scene.example.labels.shape[2]
+    as_regions, as_border = _mixing(*areas), NATS_FOR_A_CRACK * rows[kept, LENGTH]
+    # A speck on a drawn line is near that line all round, yet nobody wants it.
+    drawn = drawn_share(scene, tree, nodes[kept]) / (1 + (SPECK_AREA / areas.min(0)) ** 2)
     apart += (drawn - apart) * as_border / (as_border + as_regions)
     return np.column_stack([rows[kept], apart, (weight / chance)[kept]]).astype(np.float32)

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from leffort._models.foundation import backbone_weights
 from training.networks.decoder import Decoder
-from training.networks.hiera import Hiera, Design
+from training.networks.hiera import Design, Hiera
 from training.networks.layers import Outputs, normalise
 
 TINY = Design(96, 1, (1, 2, 7, 2), (5, 7, 9), window=14, tenths=14)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.networks.decoder import Decoder
-from training.networks.hiera import Hiera, Design
+from training.networks.hiera import Design, Hiera
 from training.networks.layers import Outputs, normalise, resized
 
 LARGE = Design(144, 2, (2, 6, 36, 4), (23, 33, 43), window=16, tenths=16)
