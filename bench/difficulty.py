@@ -81,7 +81,6 @@ def main() -> None:
     heading("Call", "ms", "Share of `fast`")
     for name, taken in times.items():
         row(name, f"{1000 * taken:.1f}", f"{taken / times['fast']:.2f}")
-    times |= race({"best": ours("best")}, images[:5])
 
     trees = [leffort.segment(image, threads=1) for image in images]
     score_map(images, trees, truth)
@@ -111,22 +110,11 @@ def main() -> None:
 
     figure = new_figure(6.5, 4)
     axes = figure.subplots()
-    plain = 1000 * (SHARES * times["best"] + (1 - SHARES) * times["fast"])
-    # Routing measures every photo, but an easy one reuses the network's maps.
-    axes.plot(
-        plain + 1000 * SHARES * times["default model"],
-        hardest[:, 0],
-        "o-",
-        label="the hardest go to best",
-    )
-    axes.plot(plain, chance[..., 0].mean(0), "k:", label="random photos go to best")
-    axes.fill_between(
-        plain,
-        *np.percentile(chance[..., 0], [5, 95], axis=0),
-        color="0.9",
-        label="90% of random orders",
-    )
-    axes.set(xlabel="Mean milliseconds a photo", ylabel="Integrated measure")
+    axes.plot(SHARES, hardest[:, 0], "o-", label="the hardest go to best")
+    axes.plot(SHARES, chance[..., 0].mean(0), "k:", label="random photos go to best")
+    spread = np.percentile(chance[..., 0], [5, 95], axis=0)
+    axes.fill_between(SHARES, *spread, color="0.9", label="90% of random orders")
+    axes.set(xlabel="Share of photos that go to best", ylabel="Integrated measure")
     axes.legend()
     save_figure(figure, ROOT / "docs" / "images" / "routing.png")
 

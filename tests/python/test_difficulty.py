@@ -201,6 +201,14 @@ def test_the_features_fit_in_a_pipeline(folder):
     assert r2_score(scores, pipeline.predict(photos)) > 0.99
 
 
+def test_the_default_model_was_fitted_for_todays_network(shared):
+    table = shared / "golden" / "best_f_per_image.csv"
+    scores = scored_photos(shared / "bsds500" / "images", table, "best_classic")
+    val = {path: f for path, f in scores.items() if path.parent.name == "val"}
+    estimates = [leffort.estimate_difficulty(path, threads=1).expected_f for path in val]
+    assert r2_score(list(val.values()), estimates) > 0.45
+
+
 def test_the_study_reproduces_the_published_baselines_on_val(shared, command, tmp_path):
     table = shared / "golden" / "best_f_per_image.csv"
     assert (
