@@ -41,13 +41,14 @@ def spread_knots(trees: Sequence[_core.Hierarchy]) -> NDArray[Any]:
 
 def score(scenes: Sequence[Scene], entries: Entries, cost: str) -> Evaluation:
     trees = [Hierarchy(tree) for tree in merge_all(scenes, entries, cost)]
-    return evaluate(trees, [scene.example.truth for scene in scenes], levels=24)
+    return evaluate(trees, [scene.example.truth for scene in scenes], levels=49)
 
 
 def balanced_level(scored: Evaluation) -> float:
-    table = scored.per_level
-    merit = sum(table[measure] / unit for measure, unit in UNITS.items())
-    return float(table["level"][np.argmax(merit)])
+    """Squaring each measure's shortfall from its own best keeps any one from being given up."""
+    merits = [scored.per_level[measure] / unit for measure, unit in UNITS.items()]
+    shortfall = sum((merit.max() - merit) ** 2 for merit in merits)
+    return float(scored.per_level["level"][np.argmin(shortfall)])
 
 
 def calibrate(scenes: Sequence[Scene], entries: Entries, cost: str) -> tuple[Entries, Evaluation]:
