@@ -104,8 +104,8 @@ def export(network: nn.Module) -> onnx.ModelProto:
             numpy_helper.from_array(mix, "support_mix"),
         ],
     )
-    for node in graph.node:
-        node.ClearField("name")
+    for index, node in enumerate(graph.node):
+        node.name = str(index)  # Short, and unique: older runtimes name what they fuse after it.
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
 
 
