@@ -169,3 +169,9 @@ def test_a_wildcard_can_be_run_twice_in_place(command):
     for _ in range(2):
         assert command("segment", *Path("in").glob("*.png"), "-o", "in") == (0, "", "")
     assert segmented("in") == {"a", "b"}
+
+
+def test_a_file_that_goes_while_its_folder_is_listed_is_no_failure(command, monkeypatch):
+    listed = os.listdir
+    monkeypatch.setattr(os, "listdir", lambda folder: [*listed(folder), "gone.overlay.png"])
+    assert command("segment", "in", "-o", "out") == (0, "", "")

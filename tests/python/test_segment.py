@@ -54,6 +54,7 @@ def test_the_mean_boundary_cost_is_average_linkage(seed):
     assert ours.costs() == pytest.approx(altitudes[strengths.size :], rel=1e-5)
 
 
+@pytest.mark.skipif(not hasattr(_core, "Scene"), reason="needs a build with LEFFORT_TRAINING")
 @pytest.mark.parametrize("preset", ["draft", "fast"])
 def test_a_cost_is_fitted_on_the_objects_that_segment_finds(large_photo, preset):
     photo = large_photo[:320, :480]

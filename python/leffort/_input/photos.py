@@ -120,7 +120,9 @@ class Photos:
             try:
                 mode = path.stat().st_mode
             except OSError as error:  # A broken link may have led to a photo or a folder of them.
-                if named_as_picture(path) or not path.suffix:
+                # The walk is lazy, so this very run may just have removed a stale output.
+                is_gone = isinstance(error, FileNotFoundError) and not path.is_symlink()
+                if not is_gone and (named_as_picture(path) or not path.suffix):
                     pictures[path] = f"{path}: {error.strerror}"
                 continue
             if stat.S_ISDIR(mode):
