@@ -41,7 +41,7 @@ with multiprocessing.get_context('{method}').Pool(2) as pool:
 
 
 @pytest.mark.parametrize(
-    "arguments", ["noise(6000), 'fast'", "noise(2000), 'paper', boundaries=noise(2000)[..., 0]"]
+    "arguments", ["noise(6000), 'fast'", "noise(7000), 'paper', boundaries=noise(7000)[..., 0]"]
 )
 def test_ctrl_c_abandons_a_long_call(script, arguments):
     source = f"""{NOISE}
