@@ -13,7 +13,7 @@ from torch import nn
 
 from leffort._models.detector import Network, detector_for
 from leffort._models.foundation import filled_model
-from leffort._models.presets import DATA
+from leffort._models.presets import DATA, packaged_file
 from training.data.pool import prepared
 from training.data.sources import Source
 from training.fitting.scenes import gather_examples, make_scenes, with_callers_maps, with_network
@@ -27,7 +27,7 @@ STAGES = ("network", "cost", "paper", "compiled", "ablation")
 
 
 def _model(name: str) -> Path:
-    return DATA / f"{name}.onnx" if name in DESIGNS else Path(name)
+    return packaged_file(name) if name in DESIGNS else Path(name)
 
 
 def _source(words: list[str]) -> Source:

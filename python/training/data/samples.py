@@ -65,7 +65,7 @@ def make_sample(image: NDArray[np.uint8], labels: Labels | None) -> Sample:
     centres = np.s_[CELL // 2 :: CELL, CELL // 2 :: CELL]
     if labels is not None:
         drawn = borders(labels.layers)
-        around = widened(drawn).reshape(drawn.shape)
+        around = widened(drawn)
         if labels.kind == "people":
             pixels[..., 3], nearby[..., 0] = (255 * one.mean(2) + 0.5 for one in (drawn, around))
             # An outline is known to be absent where nobody draws.
@@ -83,4 +83,4 @@ def make_sample(image: NDArray[np.uint8], labels: Labels | None) -> Sample:
 
 def widened(grid: Any, times: int = 1) -> NDArray[Any]:
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * SUPPORT_RADIUS + 1,) * 2)
-    return cv2.dilate(grid, disc, iterations=times)
+    return cv2.dilate(grid, disc, iterations=times).reshape(grid.shape)

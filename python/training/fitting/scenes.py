@@ -34,7 +34,7 @@ class Example:
     def drawn(self) -> NDArray[np.float32]:
         """Over a half where a border would raise Fb: precision asks for anyone's line nearby, and
         recall for everyone's."""
-        nearby = widened(borders(self.labels)).reshape(self.labels.shape)
+        nearby = widened(borders(self.labels))
         return np.minimum((nearby.mean(2, np.float32) + nearby.any(2)) / 1.6, 1)
 
     @cached_property

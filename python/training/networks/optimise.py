@@ -58,10 +58,7 @@ class _Trainer:
         batch = self._crop(shelf.pixels, shelf.nearby, shelf.cells, chosen, CROP)
         with mixed_precision():
             parts = self._losses(batch)
-        self.adam.zero_grad()
-        for group in self.kernels:
-            for kernel in group.kernels:
-                kernel.grad = None
+        self.network.zero_grad()
         parts.sum().backward()
         nn.utils.clip_grad_norm_(self.learnt.values(), 1, foreach=True)
         self.kernels.step(self.rate)
