@@ -178,7 +178,8 @@ def test_selection_trains_and_the_core_computes_the_same(tree):
     for found in turns:
         batch = selection.batch_of([padded(found, 1)], selection.FOR_SELECTOR)
         belief = networks.selector({name: one.float() for name, one in batch.items()})[0][-1][0]
-        assert belief.abs().tolist() == pytest.approx(np.abs(found["odds"]), abs=0.03)
+        unpadded = belief[: len(found["pieces"])]
+        assert unpadded.abs().tolist() == pytest.approx(np.abs(found["odds"]), abs=0.03)
         advice = networks.tracer(torch.from_numpy(found["cells"]).view(1, 48, 48, -1))
         assert advice[0].flatten(1).T.detach().numpy() == pytest.approx(found["advice"], abs=0.01)
 

@@ -99,75 +99,105 @@ constexpr int half = Measures::embedding_size / 2;
 
 /// By the first `size` of each row's `length` values.
 LEFFORT_CLONES void fill_likeness(const float* rows, int count, int length, int size,
-                                  float* table) {
-    std::array<float, std::size_t{half} * Pieces::most> columns{};
+                                  Units<Pieces::most>* table) {
+    constexpr int lanes = 64;
+    std::array<Units<Pieces::most>, half> columns{};
     for (int piece = 0; piece < count; ++piece) {
         for (int channel = 0; channel < size; ++channel)
-            columns[channel * Pieces::most + piece] = rows[piece * length + channel];
+            columns[channel][piece] = rows[piece * length + channel];
     }
-    for (int piece = 0; piece < count; ++piece, table += count) {
-        std::array<float, Pieces::most> squares{};
-        for (int channel = 0; channel < size; ++channel) {
-            const float own = rows[piece * length + channel];
-            for (int other = 0; other < Pieces::most; ++other) {
-                const float difference = columns[channel * Pieces::most + other] - own;
-                squares[other] += difference * difference;
+    for (int piece = 0; piece < count; ++piece) {
+        for (int first = 0; first < count; first += lanes) {
+            std::array<float, lanes> squares{};
+            for (int channel = 0; channel < size; ++channel) {
+                const float own = columns[channel][piece], *others = &columns[channel][first];
+                for (int lane = 0; lane < lanes; ++lane)
+                    squares[lane] += (others[lane] - own) * (others[lane] - own);
             }
+            for (int lane = 0; lane < lanes; ++lane)
+                table[piece][first + lane] = 1 / ((1 + squares[lane]) * (1 + squares[lane]));
         }
-        for (int other = 0; other < count; ++other) {
-            table[other] = 1 / ((1 + squares[other]) * (1 + squares[other]));
-        }
-        table[piece] = 0;
+        table[piece][piece] = 0;
+    }
+}
+
+/// From a piece to the marks of each kind, by the borders' strengths and then by their supports.
+/// A fourth kind only fills the vector.
+using Paths = std::array<float, 8>;
+constexpr int path_index(Kind kind, int way) { return 4 * way + kind; }
+
+void relax(float* __restrict first, float* __restrict second, float strength, float support) {
+    constexpr Paths by_support{0, 0, 0, 0, 1, 1, 1, 1};
+#pragma GCC unroll 1  // Unrolled, it would not be vectorised.
+    for (std::size_t lane = 0; lane < by_support.size(); ++lane) {
+        const float step = (by_support[lane] > 0 ? support : strength) + 0.02F;
+        const float a = first[lane], b = second[lane];
+        first[lane] = std::min(a, b + step);
+        second[lane] = std::min(b, a + step);
     }
 }
 
 /// Relaxes every border until nothing changes, which takes a few passes on so small a graph.
-std::vector<float> path_lengths(std::vector<float> lengths, const Measures& measures,
-                                float Measures::Border::*cost) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (const Measures::Border& border : measures.borders) {
-            const float step = border.*cost + 0.02F;
-            float &first = lengths[border.first], &second = lengths[border.second];
-            const float through = std::min(first, second) + step;
-            changed |= through < std::max(first, second);
-            first = std::min(first, through);
-            second = std::min(second, through);
+LEFFORT_NARROW_CLONES void shorten(const std::vector<Measures::Border>& borders,
+                                   std::array<Paths, Pieces::most>& paths) {
+    const auto cross = [&](const Measures::Border& border) {
+        relax(paths[border.first].data(), paths[border.second].data(), border.strength,
+              border.support);
+    };
+    for (std::array<Paths, Pieces::most> before{}; before != paths;) {
+        before = paths;
+        std::for_each(borders.begin(), borders.end(), cross);
+        std::for_each(borders.rbegin(), borders.rend(), cross);
+    }
+}
+
+bool is_marked(const Turn& turn, Kind kind, const Pieces& all, const Features& features,
+               int piece) {
+    // What lies mostly outside the box is as good as marked.
+    return all.groups[piece].marks[kind] > 0 ||
+           (kind == negative && turn.known.box && features.groups[piece].share_in_box < 0.3F);
+}
+
+std::array<Paths, Pieces::most> shortest_paths(const Turn& turn, const Pieces& all,
+                                               const Measures& measures, const Features& features) {
+    std::array<Paths, Pieces::most> paths{};
+    for (int piece = 0; piece < all.count; ++piece) {
+        for (const Kind kind : {positive, negative, asking}) {
+            if (is_marked(turn, kind, all, features, piece)) continue;
+            paths[piece][path_index(kind, 0)] = paths[piece][path_index(kind, 1)] = far;
         }
     }
-    return lengths;
+    shorten(measures.borders, paths);
+    return paths;
 }
 
 /// To one kind of mark: in pixels, and by the two kinds of path.
-using Distances = std::array<std::vector<float>, 3>;
+using Distances = std::array<std::array<float, Pieces::most>, 3>;
 
 Distances describe_nearness(const Turn& turn, Kind kind, float scale, const Pieces& all,
-                            const Measures& measures, Features& features) {
+                            const Measures& measures, const std::array<Paths, Pieces::most>& paths,
+                            Features& features) {
     const int count = all.count;
-    std::vector<float> joint_levels(all.groups.size(), 1.2F), starts(count, far);
+    std::vector<float> joint_levels(all.groups.size(), 1.2F);
     for (auto group = static_cast<int>(all.groups.size()) - 1; group >= 0; --group) {
         const Pieces::Group& one = all.groups[group];
         if (one.parent >= 0) joint_levels[group] = joint_levels[one.parent];
         if (one.marks[kind] > 0) joint_levels[group] = features.groups[group].level;
     }
-    Distances distances;
+    Distances distances{};
     std::array<std::array<float, Pieces::most>, 3> likeness{};
     for (int piece = 0; piece < count; ++piece) {
-        distances[0].push_back(nearest(turn.few[kind], measures.shapes[piece]));
-        // What lies mostly outside the box is as good as marked.
-        const bool shut_out =
-            kind == negative && turn.known.box && features.groups[piece].share_in_box < 0.3F;
-        if (all.groups[piece].marks[kind] == 0 && !shut_out) continue;
-        starts[piece] = 0;
+        distances[0][piece] = nearest(turn.few[kind], measures.shapes[piece]);
+        for (int way = 0; way < 2; ++way)
+            distances[1 + way][piece] = paths[piece][path_index(kind, way)];
+        if (!is_marked(turn, kind, all, features, piece)) continue;
         for (int table = 0; table < 3; ++table) {
-            const float* row = &features.likeness[table][piece * count];
+            const Units<Pieces::most>& row = features.likeness[table][piece];
             for (int other = 0; other < count; ++other)
                 likeness[table][other] = std::max(likeness[table][other], row[other]);
             likeness[table][piece] = 1;
         }
     }
-    distances[1] = path_lengths(starts, measures, &Measures::Border::strength);
-    distances[2] = path_lengths(starts, measures, &Measures::Border::support);
     const float sign = kind == asking ? turn.direction() : 1;
     for (int piece = 0; piece < count; ++piece) {
         Nearness& own = features.pieces[piece].nearness[kind];
@@ -188,6 +218,8 @@ Features::Features(const Hierarchy& hierarchy, const Turn& turn, const Pieces& a
     : pieces(all.count) {
     const Nodes& nodes = hierarchy.nodes();
     const int count = all.count;
+    groups.reserve(all.groups.size());
+    links.reserve(2 * measures.borders.size());
     for (int group = 0; group < static_cast<int>(all.groups.size()); ++group) {
         groups.push_back(describe_group(nodes, turn, all, measures, group));
     }
@@ -201,8 +233,7 @@ Features::Features(const Hierarchy& hierarchy, const Turn& turn, const Pieces& a
             pieces[to].openness += links.back().open_share;
         }
     }
-    for (std::vector<float>& table : likeness)
-        table.resize(static_cast<std::size_t>(count) * count);
+    for (auto& table : likeness) table.resize(count);
     fill_likeness(measures.colors.data(), count, Measures::color_size, Measures::color_size,
                   likeness[0].data());
     fill_likeness(measures.embeddings.data(), count, 2 * half, half, likeness[1].data());
@@ -210,9 +241,10 @@ Features::Features(const Hierarchy& hierarchy, const Turn& turn, const Pieces& a
 
     const std::optional<Box>& box = turn.known.box;
     const float scale = std::sqrt(box ? real(box->area()) : real(nodes.all.back().area) / 16);
+    const std::array paths = shortest_paths(turn, all, measures, *this);
     std::array<Distances, 3> distances;
     for (const Kind kind : {positive, negative, asking})
-        distances[kind] = describe_nearness(turn, kind, scale, all, measures, *this);
+        distances[kind] = describe_nearness(turn, kind, scale, all, measures, paths, *this);
     for (int piece = 0; piece < count; ++piece) {
         const auto balance = [&](int way) {
             const float a = distances[positive][way][piece], b = distances[negative][way][piece];

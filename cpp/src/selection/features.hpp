@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "selection/measures.hpp"
+#include "selection/units.hpp"
 
 namespace leffort {
 
@@ -80,7 +81,7 @@ struct Features {
     std::vector<PieceFeatures> pieces;
     std::vector<Link> links;
     /// Between each two pieces, from 0 to 1: by colour, and by each half of the embedding.
-    std::array<std::vector<float>, 3> likeness;
+    std::array<std::vector<Units<Pieces::most>>, 3> likeness;
 };
 
 }  // namespace leffort

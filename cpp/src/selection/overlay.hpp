@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "support/runs.hpp"
 
 namespace leffort {
@@ -9,15 +12,20 @@ template <class Rule>
 [[nodiscard]] RunImage overlay(const RunImage& first, const RunImage& second, int label_count,
                                Rule rule) {
     RunImage result{first.width, first.height, label_count, {}};
-    result.runs.reserve(first.runs.size() + second.runs.size());
-    std::uint32_t row_start = 0;
-    for (auto a = first.runs.begin(), b = second.runs.begin(); a != first.runs.end();) {
-        const std::uint32_t end = std::min(a->end, b->end);
-        append_run(result.runs, row_start, end, rule(a->label, b->label));
-        if (end == row_start + first.width) row_start = end;
-        a += a->end == end;
-        b += b->end == end;
+    result.runs.resize(first.runs.size() + second.runs.size());
+    Run* past = result.runs.data();
+    const Run *a = first.runs.data(), *b = second.runs.data();
+    for (std::uint32_t y = 0, end = 0; y < static_cast<std::uint32_t>(first.height); ++y) {
+        for (std::int32_t previous = -1; end < (y + 1) * first.width;) {
+            const std::int32_t label = rule(a->label, b->label);
+            end = std::min(a->end, b->end);
+            a += a->end == end;
+            b += b->end == end;
+            past += label != std::exchange(previous, label);
+            past[-1] = {end, label};
+        }
     }
+    result.runs.resize(past - result.runs.data());
     return result;
 }
 
@@ -26,15 +34,19 @@ template <class Rule>
 }
 
 /// Calls `visit(column, label)` for each of the rising `columns` in one row.
-template <class Columns, class Visit>
-void sample_row(const RunImage& image, int y, const Columns& columns, Visit visit) {
+template <std::size_t size, class Visit>
+void sample_row(const RunImage& image, int y, const std::array<int, size>& columns, Visit visit) {
     const std::uint32_t start = y * image.width;
-    auto run = std::partition_point(image.runs.begin(), image.runs.end(),
-                                    [&](const Run& one) { return one.end <= start; });
-    for (int column = 0; column < static_cast<int>(columns.size()); ++column) {
-        while (run->end <= start + columns[column]) ++run;
-        visit(column, run->label);
+    // Each run paints a whole row, and the next overwrites the excess, which needs no branch.
+    std::array<std::int32_t, 2 * size> labels;
+    const Run* run = run_at(image.runs, start + columns[0]);
+    for (int done = 0; done < static_cast<int>(size); ++run) {
+        const auto [end, label] = *run;
+        std::fill_n(&labels[done], size, label);
+        done = 0;
+        for (const int x : columns) done += x < static_cast<int>(end - start);
     }
+    for (int column = 0; column < static_cast<int>(size); ++column) visit(column, labels[column]);
 }
 
 }  // namespace leffort

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <queue>
 
 #include "selection/overlay.hpp"
@@ -89,8 +88,11 @@ private:
 };
 
 /// Free of branches, as which runs join is unpredictable.
-RunImage joined_runs(const RunImage& atoms, const std::vector<std::uint8_t>& table, int count) {
-    RunImage image{atoms.width, atoms.height, count, {}};
+void draw(const RunImage& atoms, Pieces& pieces) {
+    RunImage& image = pieces.image = {atoms.width, atoms.height, pieces.count, {}};
+    image.runs.reserve(std::size_t{24} * atoms.height);
+    pieces.row_starts.resize(atoms.height + 1);
+    const std::uint8_t* const table = pieces.of_atom.data();
     std::vector<Run> row(atoms.width + 1);
     const Run* run = atoms.runs.data();
     for (std::uint32_t y = 0; y < static_cast<std::uint32_t>(atoms.height); ++y) {
@@ -103,8 +105,8 @@ RunImage joined_runs(const RunImage& atoms, const std::vector<std::uint8_t>& tab
             *last = {run->end, label = next};
         } while (run++->end < row_end);
         image.runs.insert(image.runs.end(), row.data() + 1, last + 1);
+        pieces.row_starts[y + 1] = image.runs.size();
     }
-    return image;
 }
 
 }  // namespace
@@ -113,6 +115,7 @@ Pieces::Pieces(const Hierarchy& hierarchy, const Turn& turn) {
     const Nodes& nodes = hierarchy.nodes();
     const Interest interest(nodes, turn);
     std::vector<Group> found;
+    found.reserve(2 * most - 1);
     std::priority_queue<std::pair<float, int>> closed;
     const auto add = [&](std::int32_t node, int parent) {
         found.push_back({node, parent, most, 0, interest.marks_in(nodes.all[node])});
@@ -121,7 +124,8 @@ Pieces::Pieces(const Hierarchy& hierarchy, const Turn& turn) {
     };
     add(static_cast<std::int32_t>(nodes.all.size()) - 1, -1);
     std::vector<bool> is_open(2 * most - 1);
-    for (count = 1; count < most && !closed.empty(); ++count) {
+    const int limit = turn.is_correction() ? most_to_correct : most;
+    for (count = 1; count < limit && !closed.empty(); ++count) {
         const int group = closed.top().second;
         closed.pop();
         is_open[group] = true;
@@ -130,14 +134,19 @@ Pieces::Pieces(const Hierarchy& hierarchy, const Turn& turn) {
         add(node.second_child, group);
     }
 
-    std::vector<int> order(found.size()), places(found.size());
-    std::iota(order.begin(), order.end(), 0);
-    const auto key = [&](int group) {
-        const std::int32_t node = found[group].node;
-        return is_open[group] ? std::pair(1, node) : std::pair(0, nodes.all[node].start);
-    };
-    std::sort(order.begin(), order.end(), [&](int a, int b) { return key(a) < key(b); });
-    for (const int group : order) {
+    // The pieces go by their atoms, and then the regions by their nodes, which come after all
+    // atoms.
+    std::vector<std::int64_t> order(found.size());
+    for (std::size_t group = 0; group < found.size(); ++group) {
+        const std::int64_t node = found[group].node;
+        const std::int64_t rank = is_open[group] ? node : nodes.all[node].start;
+        order[group] = rank * 2 * most + static_cast<std::int64_t>(group);
+    }
+    std::sort(order.begin(), order.end());
+    std::vector<int> places(found.size());
+    groups.reserve(found.size());
+    for (const std::int64_t key : order) {
+        const std::int64_t group = key % (2 * most);
         places[group] = static_cast<int>(groups.size());
         groups.push_back(found[group]);
     }
@@ -158,8 +167,7 @@ Pieces::Pieces(const Hierarchy& hierarchy, const Turn& turn) {
     of_atom.resize(by_start.size() + 1);
     std::transform(nodes.atom_starts.begin(), nodes.atom_starts.end(), of_atom.begin() + 1,
                    [&](std::int32_t start) { return by_start[start]; });
-    image = joined_runs(hierarchy.atoms(), of_atom, count);
-    open = overlay(image, turn.open, count, [](int label, int may) { return label * may; });
+    draw(hierarchy.atoms(), *this);
 }
 
 }  // namespace leffort

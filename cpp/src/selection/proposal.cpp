@@ -13,8 +13,6 @@ namespace {
 using Choice = std::vector<std::uint8_t>;
 constexpr std::uint8_t contested = 2;
 
-float chance(float odds) { return 1 / (1 + fast_exp(-odds)); }
-
 /// The least odds at which a box takes a piece: 0, unless going lower promises a better overlap, as
 /// when the selector is sure of nothing. A box thus always holds something.
 float least_odds(const Question& question, const std::vector<float>& odds) {
@@ -124,23 +122,30 @@ const Pieces::Group* plain_patch(const Question& question) {
     return nullptr;
 }
 
+/// The pieces by a table of their labels, and 0 where the turn can change nothing.
+RunImage where_open(const Question& question, const std::vector<std::int32_t>& table) {
+    const RunImage image = relabel(question.pieces.image, table);
+    return overlay(image, question.turn.open, image.label_count,
+                   [](int label, int is_open) { return label * is_open; });
+}
+
 /// A contested piece is divided along its own merges, and then by distance.
 RunImage sides_of(const Question& question, const Choice& choice) {
     const Pieces& pieces = question.pieces;
-    const auto side = [](std::int32_t open, bool is_taken) {
-        return open == 0 ? closed : is_taken ? taken : kept;
-    };
-    if (std::find(choice.begin(), choice.end(), contested) == choice.end()) {
-        return overlay(pieces.open, pieces.image, taken,
-                       [&](int open, int label) { return side(open, choice[label] != 0); });
-    }
+    std::vector<std::int32_t> table{closed};
+    for (int label = 1; label <= pieces.count; ++label)
+        table.push_back(choice[label] != 0 ? taken : kept);
+    RunImage sides = where_open(question, table);
+    if (std::find(choice.begin(), choice.end(), contested) == choice.end()) return sides;
     const Turn& turn = question.turn;
     Choice by_atom(pieces.of_atom.size());
     std::transform(pieces.of_atom.begin(), pieces.of_atom.end(), by_atom.begin(),
                    [&](std::uint8_t label) { return choice[label]; });
     const Marks rivals{{turn.askers, turn.marks(opposite(turn.wish))}, {}};
-    return overlay(masked(pieces.open, spread(question.hierarchy, rivals, 1, by_atom).view()),
-                   pieces.open, taken, [&](int won, int open) { return side(open, won != 0); });
+    return overlay(masked(sides, spread(question.hierarchy, rivals, 1, by_atom).view()), sides,
+                   taken, [](int won, int side) {
+                       return side == closed ? closed : won != 0 ? taken : kept;
+                   });
 }
 
 }  // namespace
@@ -157,7 +162,7 @@ Proposal::Proposal(const Question& question, const SelectorWeights& weights)
         std::vector<std::int32_t> in_patch(choice.size());
         for (int piece = patch->first_piece; piece < patch->end_piece; ++piece)
             in_patch[piece + 1] = choice[piece + 1] = 1;
-        sure = relabel(question.pieces.open, in_patch);
+        sure = where_open(question, in_patch);
     }
     if (question.turn.askers.empty()) is_exact |= take_speck(question, choice);
     sides = joined_up(question.turn, sides_of(question, choice));
@@ -171,17 +176,19 @@ bool honours(const Turn& turn, const RunImage& sides) {
 }
 
 RunImage joined_up(const Turn& turn, RunImage sides) {
+    std::vector<std::int32_t> former = separate_pieces(sides);
     if (!turn.askers.empty()) {
-        const std::vector<std::int32_t> former = separate_pieces(sides);
         std::vector<std::int32_t> now(former.size(), kept);
         now[0] = closed;
         for (const Mark& mark : turn.askers) {
             const std::int32_t part = label_at(sides, mark.pixel);
             now[part] = former[part];
         }
-        sides = relabel(sides, now);
+        if (now != former) {
+            sides = relabel(sides, now);
+            former = separate_pieces(sides);
+        }
     }
-    const std::vector<std::int32_t> former = separate_pieces(sides);
     std::vector<std::int32_t> now = former;
     const std::vector<std::int64_t> areas = label_areas(sides);
     std::int64_t area = 0, largest = 0;
@@ -191,13 +198,16 @@ RunImage joined_up(const Turn& turn, RunImage sides) {
         largest = std::max(largest, areas[part]);
     }
     const std::int64_t crumb = area / (turn.is_correction() ? 4 : 500);
-    // Neighbouring parts are on opposite sides.
-    for_each_contact(sides, [&](std::int32_t a, std::int32_t b, std::uint32_t) {
-        const std::int32_t first = sides.runs[a].label, second = sides.runs[b].label;
-        if (first == second || first == 0 || second == 0) return;
-        if (areas[first] < crumb) now[first] = taken;
-        if (areas[second] < crumb) now[second] = taken;
-    });
+    if (std::any_of(areas.begin() + 1, areas.end(),
+                    [&](std::int64_t own) { return own < crumb; })) {
+        // Neighbouring parts are on opposite sides.
+        for_each_contact(sides, [&](std::int32_t a, std::int32_t b, std::uint32_t) {
+            const std::int32_t first = sides.runs[a].label, second = sides.runs[b].label;
+            if (first == second || first == 0 || second == 0) return;
+            if (areas[first] < crumb) now[first] = taken;
+            if (areas[second] < crumb) now[second] = taken;
+        });
+    }
     for (const Mark& mark : turn.marks(opposite(turn.wish))) {
         const std::int32_t part = label_at(sides, mark.pixel);
         if (part != 0 && areas[part] < crumb) now[part] = kept;

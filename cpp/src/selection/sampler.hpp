@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
 #include "selection/overlay.hpp"
 #include "tree/appearance.hpp"
@@ -29,10 +28,15 @@ public:
           down_(cells_per_pixel(appearance.height, window_.height(), name)) {}
 
     [[nodiscard]] const std::uint8_t* at(float x, float y) const {
+        return map_.row(row_at(y)) + std::ptrdiff_t{column_at(x)} * map_.channels();
+    }
+    [[nodiscard]] int column_at(float x) const {
         const auto column = static_cast<int>((x - static_cast<float>(window_.left)) * across_);
+        return std::clamp(column, 0, map_.width() - 1);
+    }
+    [[nodiscard]] int row_at(float y) const {
         const auto row = static_cast<int>((y - static_cast<float>(window_.top)) * down_);
-        return map_.row(std::clamp(row, 0, map_.height() - 1)) +
-               std::ptrdiff_t{std::clamp(column, 0, map_.width() - 1)} * map_.channels();
+        return std::clamp(row, 0, map_.height() - 1);
     }
 
     [[nodiscard]] const Grid<std::uint8_t>& map() const { return map_; }
@@ -48,26 +52,19 @@ public:
         return {first, std::min(first + 1, cells - 1), held - static_cast<float>(first)};
     }
 
-    /// Calls `visit(label, values)` for each cell, with the label under its middle.
-    template <class Visit>
-    void for_each_cell(const RunImage& image, Visit visit) const {
-        const auto middle = [](int cell, float scale, int first, int end) {
-            return std::min(first + static_cast<int>((static_cast<float>(cell) + 0.5F) / scale),
-                            end - 1);
-        };
-        std::vector<int> columns(map_.width());
-        for (int column = 0; column < map_.width(); ++column) {
-            columns[column] = middle(column, across_, window_.left, window_.right);
-        }
-        for (int row = 0; row < map_.height(); ++row) {
-            sample_row(image, middle(row, down_, window_.top, window_.bottom), columns,
-                       [&](int column, std::int32_t label) {
-                           visit(label, map_.row(row) + column * map_.channels());
-                       });
-        }
+    /// The pixel under a cell's middle.
+    [[nodiscard]] int x_of(int column) const {
+        return middle(column, across_, window_.left, window_.right);
+    }
+    [[nodiscard]] int y_of(int row) const {
+        return middle(row, down_, window_.top, window_.bottom);
     }
 
 private:
+    static int middle(int cell, float scale, int first, int end) {
+        return std::min(first + static_cast<int>((static_cast<float>(cell) + 0.5F) / scale),
+                        end - 1);
+    }
     static float cells_per_pixel(int working, int full, Appearance::Name name) {
         return static_cast<float>(working) /
                static_cast<float>(full * Appearance::layers[name].stride);

@@ -30,6 +30,8 @@ struct SelectorWeights {
     Dense<width, 1> wholeness;
 };
 
+inline float chance(float odds) { return 1 / (1 + fast_exp(-odds)); }
+
 struct Verdict {
     std::vector<float> belief;     ///< For each piece, the log-odds that it is part of the object.
     std::vector<float> wholeness;  ///< For each group, higher if it is more likely the object.

@@ -2,18 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <numeric>
-#include <utility>
 
-#include "selection/sampler.hpp"
+#include "selection/overlay.hpp"
+#include "selection/planes.hpp"
 #include "support/clones.hpp"
 
 namespace leffort {
 namespace {
 
 constexpr int side = Sketch::side, count = side * side;
-/// One value for each cell.
-using Plane = std::array<float, count>;
 
 float real(std::int64_t value) { return static_cast<float>(value); }
 
@@ -24,10 +23,6 @@ std::array<int, Sketch::points> spaced(int first, int length) {
             first + static_cast<int>(std::int64_t{2 * point + 1} * length / (2 * Sketch::points));
     }
     return places;
-}
-
-float middle(int cell, int first, int length) {
-    return real(first) + (real(cell) + 0.5F) * real(length) / side;
 }
 
 Box extent_taken(const RunImage& sides) {
@@ -58,68 +53,53 @@ Box window_for(const Turn& turn, const Proposal& proposal, float zoom) {
     return common(window, {0, 0, turn.open.width, turn.open.height});
 }
 
-/// The cells' values in a map, which are 0 if there is none.
+/// Of a function of the cell's number.
+template <class Value>
+float sum_of(Value value) {
+    constexpr int lanes = 16;
+    std::array<float, 3 * lanes> sums{};
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) sums[x] += value(y * side + x);
+    }
+    for (int x = 0; x < lanes; ++x) sums[x] += sums[lanes + x] + sums[2 * lanes + x];
+    return std::accumulate(sums.begin(), sums.begin() + lanes, 0.0F);
+}
+
 template <int size>
-std::vector<Plane> resampled(const Appearance* appearance, Appearance::Name name, float unit,
-                             Box window) {
-    std::vector<Plane> planes(size);
-    if (!Sampler::exists(appearance, name)) return planes;
-    const Sampler sampler(*appearance, name);
-    std::array<Sampler::Between, side> columns{};
-    for (int x = 0; x < side; ++x)
-        columns[x] = sampler.columns_at(middle(x, window.left, window.width()));
-    // Each row of the map is stretched once, however many rows of cells it serves.
-    using Row = std::array<std::array<float, side>, size>;
-    std::array<Row, 2> stretched{};
-    std::array<int, 2> held{-1, -1};
-    const auto row_of = [&](int y) -> const Row& {
-        Row& row = stretched[y % 2];
-        if (std::exchange(held[y % 2], y) == y) return row;
-        const std::uint8_t* values = sampler.map().row(y);
-        for (int x = 0; x < side; ++x) {
-            const auto [first, second, share] = columns[x];
-            for (int channel = 0; channel < size; ++channel) {
-                const float a = values[first * size + channel], b = values[second * size + channel];
-                row[channel][x] = (a + share * (b - a)) * (1 / unit);
-            }
-        }
-        return row;
-    };
-    for (int y = 0; y < side; ++y) {
-        const auto [first, second, share] = sampler.rows_at(middle(y, window.top, window.height()));
-        const Row &upper = row_of(first), &lower = row_of(second);
-        for (int channel = 0; channel < size; ++channel) {
-            for (int x = 0; x < side; ++x) {
-                planes[channel][y * side + x] =
-                    upper[channel][x] + share * (lower[channel][x] - upper[channel][x]);
-            }
-        }
-    }
-    return planes;
+std::array<float, size> weighed_means(const Plane* planes, const Plane& weights) {
+    const float total = sum_of([&](int cell) { return weights[cell]; }) + 1e-6F;
+    std::array<float, size> means{};
+    for (int channel = 0; channel < size; ++channel)
+        means[channel] =
+            sum_of([&](int cell) { return planes[channel][cell] * weights[cell]; }) / total;
+    return means;
 }
 
-float weighed_mean(const Plane& values, const Plane& weights) {
-    std::array<float, side> sums{}, totals{};
-    for (int y = 0; y < side; ++y) {
-        for (int x = 0; x < side; ++x) {
-            sums[x] += values[y * side + x] * weights[y * side + x];
-            totals[x] += weights[y * side + x];
-        }
-    }
-    return std::accumulate(sums.begin(), sums.end(), 0.0F) /
-           std::accumulate(totals.begin(), totals.end(), 1e-6F);
+template <std::size_t size>
+float squared_distance(const Plane* planes, int cell, const std::array<float, size>& means) {
+    float sum = 0;
+    for (std::size_t channel = 0; channel < size; ++channel)
+        sum += (planes[channel][cell] - means[channel]) * (planes[channel][cell] - means[channel]);
+    return sum;
 }
 
-/// Squared, from the weighed mean.
-LEFFORT_CLONES void fill_distances(const Plane* planes, int size, const Plane& weights,
-                                   Plane& squares) {
-    squares.fill(0);
-    for (const Plane* plane = planes; plane != planes + size; ++plane) {
-        const float mean = weighed_mean(*plane, weights);
-        for (int cell = 0; cell < count; ++cell)
-            squares[cell] += ((*plane)[cell] - mean) * ((*plane)[cell] - mean);
+/// How each side of the sketch looks in some planes.
+template <int size>
+struct Contrast {
+    Contrast(const Plane* first, const Planes& all)
+        : planes(first),
+          own(weighed_means<size>(first, all.own_side)),
+          other(weighed_means<size>(first, all.other_side)) {}
+
+    [[nodiscard]] float leaning(int cell) const {
+        const float to_own = squared_distance(planes, cell, own),
+                    to_other = squared_distance(planes, cell, other);
+        return 2 * (to_other - to_own) / (to_other + to_own + 0.3F);
     }
-}
+
+    const Plane* planes;
+    std::array<float, size> own, other;
+};
 
 /// 1 on a mark, and a quarter at the distance of one unit.
 LEFFORT_CLONES void fill_bumps(const std::vector<Point>& marks, Box window, float unit_across,
@@ -128,9 +108,10 @@ LEFFORT_CLONES void fill_bumps(const std::vector<Point>& marks, Box window, floa
     for (const Point mark : marks) {
         std::array<float, side> across{};
         for (int x = 0; x < side; ++x)
-            across[x] = (middle(x, window.left - mark.x, window.width()) - 0.5F) / unit_across;
+            across[x] = (cell_middle(x, window.left - mark.x, window.width()) - 0.5F) / unit_across;
         for (int y = 0; y < side; ++y) {
-            const float down = (middle(y, window.top - mark.y, window.height()) - 0.5F) / unit_down;
+            const float down =
+                (cell_middle(y, window.top - mark.y, window.height()) - 0.5F) / unit_down;
             for (int x = 0; x < side; ++x) {
                 float& least = bumps[y * side + x];
                 least = std::min(least, across[x] * across[x] + down * down);
@@ -140,63 +121,86 @@ LEFFORT_CLONES void fill_bumps(const std::vector<Point>& marks, Box window, floa
     for (float& bump : bumps) bump = 1 / ((1 + bump) * (1 + bump));
 }
 
-void draw_regions(const Question& question, const Proposal& proposal, Sketch& sketch) {
-    std::vector<float> odds{-1};
-    for (const float own : proposal.odds) odds.push_back(own / (2 + std::abs(own)));
+/// From -1 for none of a cell's four points to 1 for all.
+float share(int points) { return static_cast<float>(points - 2) / 2; }
+
+void draw_box(const std::optional<Box>& box, const Sketch& sketch, Plane& in_box) {
+    if (!box) return in_box.fill(0);
+    const auto count_within = [](const std::array<int, Sketch::points>& places, int first,
+                                 int end) {
+        std::array<int, side> counts{};
+        for (int point = 0; point < Sketch::points; ++point)
+            counts[point / 2] += places[point] >= first && places[point] < end;
+        return counts;
+    };
+    const std::array across = count_within(sketch.columns(), box->left, box->right),
+                     down = count_within(sketch.rows(), box->top, box->bottom);
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) in_box[y * side + x] = share(across[x] * down[y]);
+    }
+}
+
+LEFFORT_CLONES void draw_regions(const Question& question, const Proposal& proposal,
+                                 const Sketch& sketch, Planes& planes) {
+    std::array<float, Pieces::most + 1> odds_of{-1};
+    std::transform(proposal.odds.begin(), proposal.odds.end(), odds_of.begin() + 1,
+                   [](float own) { return own / (2 + std::abs(own)); });
     const std::array columns = sketch.columns(), rows = sketch.rows();
-    const std::optional<Box>& box = question.turn.known.box;
-    for (int row = 0; row < Sketch::points; ++row) {
-        Sketch::Cell* const cells = &sketch.cells[row / 2 * side];
-        sample_row(proposal.sides, rows[row], columns, [&](int column, std::int32_t label) {
-            cells[column / 2].taken_share += label == taken ? 0.25F : -0.25F;
-            cells[column / 2].open_share += label == closed ? -0.25F : 0.25F;
-        });
-        sample_row(question.pieces.image, rows[row], columns, [&](int column, std::int32_t label) {
-            cells[column / 2].odds += 0.4F * odds[label];
-        });
-        for (int column = 0; box && column < Sketch::points; ++column) {
-            const Box pixel{columns[column], rows[row], columns[column] + 1, rows[row] + 1};
-            cells[column / 2].in_box += common(*box, pixel).area() > 0 ? 0.25F : -0.25F;
+    for (int y = 0; y < side; ++y) {
+        std::array<std::array<int, Sketch::points>, 2> sides;
+        std::array<std::array<float, Sketch::points>, 2> odds;
+        for (int row = 0; row < 2; ++row) {
+            sample_row(proposal.sides, rows[2 * y + row], columns,
+                       [&](int column, std::int32_t label) { sides[row][column] = label; });
+            sample_row(question.pieces.image, rows[2 * y + row], columns,
+                       [&](int column, std::int32_t label) { odds[row][column] = odds_of[label]; });
+        }
+        for (int x = 0; x < side; ++x) {
+            const auto over_points = [&](const auto& points, auto value) {
+                return value(points[0][2 * x]) + value(points[0][2 * x + 1]) +
+                       value(points[1][2 * x]) + value(points[1][2 * x + 1]);
+            };
+            const int cell = y * side + x;
+            planes.taken_share[cell] =
+                share(over_points(sides, [](int own) { return own == taken; }));
+            planes.open_share[cell] =
+                share(over_points(sides, [](int own) { return own != closed; }));
+            planes.odds[cell] = over_points(odds, [](float own) { return 0.4F * own; });
         }
     }
 }
 
-void draw_looks(const Appearance* appearance, const Plane& near_askers, Sketch& sketch) {
-    using Cell = Sketch::Cell;
-    std::vector<Cell>& cells = sketch.cells;
-    for (const auto& [name, field] : {std::pair(Appearance::boundary, &Cell::boundary),
-                                      {Appearance::support, &Cell::support}}) {
-        const std::vector<Plane> map = resampled<1>(appearance, name, 127, sketch.window);
-        for (int cell = 0; cell < count; ++cell) cells[cell].*field = map[0][cell];
-    }
-    const std::vector<Plane> colors = resampled<Measures::color_size>(appearance, Appearance::color,
-                                                                      Measures::color_step,
-                                                                      sketch.window),
-                             embeddings = resampled<Measures::embedding_size>(
-                                 appearance, Appearance::embedding, Measures::embedding_step,
-                                 sketch.window);
-    Plane own, other, to_own, to_other;
+LEFFORT_CLONES void fill_cells(Planes& __restrict planes, float wish, float log_cell_size,
+                               Sketch::Cell* __restrict cells) {
     for (int cell = 0; cell < count; ++cell) {
-        own[cell] = std::max(cells[cell].odds, 0.0F) + near_askers[cell];
-        other[cell] = std::max(-cells[cell].odds, 1e-3F);
+        planes.own_side[cell] = std::max(planes.odds[cell], 0.0F) + planes.near_askers[cell];
+        planes.other_side[cell] = std::max(-planes.odds[cell], 1e-3F);
     }
-    const auto lean = [&](const Plane* planes, int size, float Cell::*field) {
-        fill_distances(planes, size, own, to_own);
-        fill_distances(planes, size, other, to_other);
-        for (int cell = 0; cell < count; ++cell) {
-            cells[cell].*field =
-                2 * (to_other[cell] - to_own[cell]) / (to_other[cell] + to_own[cell] + 0.3F);
-        }
-    };
     constexpr int half = Measures::embedding_size / 2;
-    lean(colors.data(), Measures::color_size, &Cell::color_leaning);
-    lean(embeddings.data(), half, &Cell::part_leaning);
-    lean(&embeddings[half], half, &Cell::object_leaning);
-    fill_distances(colors.data(), Measures::color_size, near_askers, to_own);
-    const float lightness = weighed_mean(colors[0], own);
-    for (int cell = 0; cell < count; ++cell) {
-        cells[cell].askers_color = 4 / (2 + to_own[cell]) - 0.5F;
-        cells[cell].lightness = std::clamp((colors[0][cell] - lightness) / 5, -2.0F, 2.0F);
+    const Contrast<Measures::color_size> colors(planes.colors.data(), planes);
+    const Contrast<half> parts(planes.embeddings.data(), planes),
+        objects(&planes.embeddings[half], planes);
+    const std::array askers_color =
+        weighed_means<Measures::color_size>(colors.planes, planes.near_askers);
+    for (int index = 0; index < count; ++index) {
+        Sketch::Cell& cell = cells[index];
+        cell.taken_share = planes.taken_share[index];
+        cell.odds = planes.odds[index];
+        cell.open_share = planes.open_share[index];
+        cell.within_depth = 2 * std::sqrt(planes.near_askers[index]);
+        cell.own_mark = 2 * planes.own_marks[index];
+        cell.rival_mark = 2 * planes.rival_marks[index];
+        cell.boundary = planes.boundary[index];
+        cell.support = planes.support[index];
+        cell.lightness =
+            std::min(std::max((planes.colors[0][index] - colors.own[0]) / 5, -2.0F), 2.0F);
+        cell.askers_color = 4 / (2 + squared_distance(colors.planes, index, askers_color)) - 0.5F;
+        cell.color_leaning = colors.leaning(index);
+        cell.part_leaning = parts.leaning(index);
+        cell.object_leaning = objects.leaning(index);
+        cell.wish = wish;
+        cell.log_cell_size = log_cell_size;
+        cell.in_box = planes.in_box[index];
     }
 }
 
@@ -216,25 +220,21 @@ Sketch::Sketch(const Question& question, const Proposal& proposal)
     : zoom(zoom_of(question.hierarchy)), cells(count) {
     const Turn& turn = question.turn;
     window = window_for(turn, proposal, zoom);
-    draw_regions(question, proposal, *this);
+    const std::unique_ptr<Planes> planes(new Planes);
+    draw_regions(question, proposal, *this, *planes);
+    draw_box(turn.known.box, *this, planes->in_box);
+    draw_maps(question.hierarchy.appearance(), window, *planes);
 
     const float across = real(window.width()) / side, down = real(window.height()) / side;
     const float log_cell_size =
         std::clamp(fast_log(across * down / (zoom * zoom)) / 2 - 0.5F, -2.0F, 2.0F);
-    Plane own, rival, near_askers;
-    fill_bumps(turn.few[turn.wish], window, 2.5F * across, 2.5F * down, own);
-    fill_bumps(turn.few[opposite(turn.wish)], window, 2.5F * across, 2.5F * down, rival);
+    fill_bumps(turn.few[turn.wish], window, 2.5F * across, 2.5F * down, planes->own_marks);
+    fill_bumps(turn.few[opposite(turn.wish)], window, 2.5F * across, 2.5F * down,
+               planes->rival_marks);
     const float depth = 1.5F * turn.depth;
     fill_bumps(turn.few[asking], window, std::max(depth, across), std::max(depth, down),
-               near_askers);
-    for (int cell = 0; cell < count; ++cell) {
-        cells[cell].within_depth = 2 * std::sqrt(near_askers[cell]);
-        cells[cell].own_mark = 2 * own[cell];
-        cells[cell].rival_mark = 2 * rival[cell];
-        cells[cell].wish = turn.direction();
-        cells[cell].log_cell_size = log_cell_size;
-    }
-    draw_looks(question.hierarchy.appearance(), near_askers, *this);
+               planes->near_askers);
+    fill_cells(*planes, turn.direction(), log_cell_size, cells.data());
 }
 
 std::array<int, Sketch::points> Sketch::columns() const {

@@ -16,9 +16,19 @@
 #else
 #define LEFFORT_NARROW_CLONES __attribute__((target_clones("avx2", "default"), flatten))
 #define LEFFORT_CLONES __attribute__((target_clones("arch=x86-64-v4", "avx2", "default"), flatten))
+#define LEFFORT_HAS_WIDE_CLONES
 #endif
 
 namespace leffort {
+
+/// Whether LEFFORT_CLONES runs on AVX-512, whose registers hold four times as much as AVX2's.
+inline bool has_wide_vectors() {
+#if defined(LEFFORT_HAS_WIDE_CLONES)
+    return __builtin_cpu_supports("x86-64-v4") != 0;
+#else
+    return false;
+#endif
+}
 
 inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
