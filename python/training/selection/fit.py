@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 import leffort
 from leffort import _core
+from training.networks.layers import mixed_precision
 from training.selection import network, tracer
 from training.selection.episodes import SMALLEST, Example, examples
 from training.selection.network import Batch, Selector
@@ -75,8 +76,8 @@ def tracer_loss(networks: Networks, chosen: Sequence[Example]) -> Tensor:
         {name: _turned(one[name], place) for name in FOR_TRACER} for place, one in enumerate(chosen)
     ]
     batch = batch_of(turned, FOR_TRACER) | batch_of(chosen, ["window"])
-    with torch.autocast("cpu", torch.bfloat16):
-        advice = networks.tracer(batch["cells"].bfloat16() / CELL_UNIT)
+    with mixed_precision():
+        advice = networks.tracer(batch["cells"] / CELL_UNIT)
     return tracer.loss(advice, batch)
 
 
