@@ -11,11 +11,12 @@ import onnx
 import torch
 from torch import nn
 
-from leffort._models.detector import Network, detector_for
+from leffort._models.detector import detector_for
 from leffort._models.foundation import filled_model
 from leffort._models.presets import DATA, packaged_file
 from training.data.pool import prepared
 from training.data.sources import Source
+from training.data.stand_ins import StandIns
 from training.fitting.scenes import gather_examples, make_scenes, with_callers_maps, with_network
 from training.fitting.stages import ablate, with_gated_cost, with_paper_cost
 from training.metadata import layout, read_entries, write_model, write_source
@@ -82,9 +83,9 @@ def train(options: Namespace) -> nn.Module:
     return network
 
 
-def _runnable(path: Path) -> Network:
+def _filled(path: Path) -> Path:
     is_hollow = any(tensor.doc_string for tensor in onnx.load(path).graph.initializer)
-    return detector_for(filled_model(path) if is_hollow else path, 1)
+    return filled_model(path) if is_hollow else path
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -95,10 +96,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if stages != {"network"}:
         runnable = options.runs / "network.onnx"
         write_model(graph, entries, runnable)
-        network = _runnable(runnable)
-        examples = gather_examples(
-            options.held_out, lambda: _runnable(options.teacher or _model("best"))
-        )
+        network = detector_for(_filled(runnable), 1)
+        teacher = _filled(options.teacher) if options.teacher else "best"
+        examples = gather_examples(options.held_out, StandIns(teacher, options.runs / "trees"))
         scenes = make_scenes(examples, with_network(network, network.model))
         if "cost" in stages:
             entries = with_gated_cost(entries, scenes)

@@ -10,35 +10,34 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import leffort
 from leffort._input.pixels import read_picture
 from leffort._support.files import checksum, write_whole
 from leffort._support.parallel import map_all
 from leffort.difficulty.photo import plain_photo
 from leffort.evaluation import Truth, evaluate
+from training.data.stand_ins import StandIns
 from training.difficulty.classical import TooPlainError, contour_map
 
-# Five people, who differ in how finely they draw.
+# Finer than those for a cost, since only their boundaries count.
 TEACHER_LEVELS = (0.3, 0.4, 0.5, 0.6, 0.7)
 
 
 def model_labels(photos: Sequence[Path], teacher: str, cache: Path) -> dict[Path, float]:
     """Each is kept under the checksums of the teacher and the photo. Blank photos get none."""
-    folder = cache / checksum(leffort.model_path(teacher))[:16]
+    people = StandIns(teacher, cache)
 
     def label(photo: Path) -> float:
-        kept = folder / checksum(photo)[:20]
+        kept = people.folder / checksum(photo)[:20]
         if not kept.exists():
-            write_whole(kept, str(_label(plain_photo(read_picture(photo)), teacher)))
+            write_whole(kept, str(_label(plain_photo(read_picture(photo)), people)))
         return float(kept.read_text())
 
     scores = zip(photos, map_all(label, photos, progress="labelling"), strict=True)
     return {photo: score for photo, score in scores if not math.isnan(score)}
 
 
-def _label(image: NDArray[np.uint8], teacher: str) -> float:
-    tree = leffort.segment(image, teacher, 1)
-    truth = Truth.of([tree.cut(level=level) for level in TEACHER_LEVELS])
+def _label(image: NDArray[np.uint8], people: StandIns) -> float:
+    truth = Truth.of(people.cuts(image, TEACHER_LEVELS))
     try:
         return best_f(contour_map(image)[2::2, 2::2], truth.boundaries)
     except TooPlainError:

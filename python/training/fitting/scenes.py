@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 import leffort
 from leffort import _core
-from leffort._models.detector import Detector, Network
+from leffort._models.detector import Detector
 from leffort.evaluation import Truth, suppress_non_maxima
 from training.data.drawings import drawing
 from training.data.samples import borders, widened
 from training.data.sources import Source, TruthFile, read_labels, working_copy
+from training.data.stand_ins import StandIns
 
-# The teacher's cuts at these levels stand for five people, who differ in how finely they draw.
 TEACHER_LEVELS = (0.42, 0.52, 0.6, 0.68, 0.76)
 
 
@@ -51,9 +51,8 @@ class Scene:
 Maker = Callable[[Example], _core.Scene]
 
 
-def gather_examples(sources: Sequence[Source], teacher: Callable[[], Network]) -> list[Example]:
+def gather_examples(sources: Sequence[Source], teacher: StandIns) -> list[Example]:
     """The photos, the mirror images of those that people labelled, and some drawings."""
-    teacher = cache(teacher)
     examples = [_example(*pair, teacher) for source in sources for pair in source.pairs()]
     for index, one in enumerate([one for one in examples if one.origin == "people"]):
         image = one.image if index % 5 else np.dstack([one.image.mean(2).astype(np.uint8)] * 3)
@@ -65,15 +64,13 @@ def gather_examples(sources: Sequence[Source], teacher: Callable[[], Network]) -
     return examples
 
 
-def _example(photo: Path, truth: TruthFile | None, teacher: Callable[[], Network]) -> Example:
+def _example(photo: Path, truth: TruthFile | None, teacher: StandIns) -> Example:
     image = working_copy(leffort.read_image(photo))
     # Whole objects as truth would teach the cost to lose their parts.
     if truth and (labels := read_labels(truth)).kind == "people":
         return Example(image, labels.layers, "people")
-    model = teacher().model
-    tree = _core.Scene(image, teacher(), None, model).merge_gated(model)
-    cuts = [tree.cut_at_level(level, 0).astype(np.uint16) for level in TEACHER_LEVELS]
-    return Example(image, np.dstack(cuts), "teacher")
+    cuts = teacher.cuts(image, TEACHER_LEVELS)
+    return Example(image, np.dstack(cuts).astype(np.uint16), "teacher")
 
 
 def with_network(detector: Detector | None, model: _core.Model | None = None) -> Maker:
