@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from leffort._input.photos import Photos
 from leffort.evaluation import Truth
 from leffort.evaluation.coco import Instances, Panoptic, named_coco
 
 WORKING_PIXELS = 154_401
-PHOTO_ENDINGS = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".bmp"}
 # In a map of objects: a pixel that may be anything, and one that is in none of the marked objects.
 VOID, UNMARKED = -1, 0
 TruthFile = Path | Panoptic | Instances
@@ -31,9 +31,7 @@ class Source:
     times: float = 1  # How often each photo is drawn, against those of other sources.
 
     def pairs(self) -> list[tuple[Path, TruthFile | None]]:
-        photos = sorted(p for p in self.photos.rglob("*") if p.suffix.lower() in PHOTO_ENDINGS)
-        if not photos:
-            raise ValueError(f"{self.photos} holds no photos")
+        photos = [photo.readable_path() for photo in Photos(self.photos)]
         truths: dict[str, TruthFile] = {}
         if self.truth and self.truth.suffix == ".json":
             truths.update(named_coco(self.truth))
