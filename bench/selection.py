@@ -61,7 +61,9 @@ def sam(image: Array) -> Selector:
     model, size = sam_model(), image.shape[1::-1]
     small = cv2.resize(image, (SAM_SIDE, SAM_SIDE)) / 255
     pixels = torch.tensor((small - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]).float()
-    with torch.autocast("cpu", torch.bfloat16):
+    # Without the instructions for it, bfloat16 would slow SAM many times over.
+    is_native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    with torch.autocast("cpu", torch.bfloat16, enabled=is_native):
         features = [
             one.float() for one in model.get_image_embeddings(pixels.permute(2, 0, 1)[None])
         ]
