@@ -26,9 +26,11 @@ from training import __main__ as command_line  # noqa: E402
 from training import matte  # noqa: E402
 from training.data import crops, shelf  # noqa: E402
 from training.data.drawings import drawing  # noqa: E402
-from training.data.pool import prepared  # noqa: E402
-from training.data.samples import borders  # noqa: E402
+from training.data.pool import mosaics, prepared  # noqa: E402
+from training.data.samples import OBJECT, Sample, borders  # noqa: E402
 from training.data.sources import Source  # noqa: E402
+from training.data.stand_ins import StandIns  # noqa: E402
+from training.data.teaching import taught  # noqa: E402
 from training.fitting import costs  # noqa: E402
 from training.metadata import as_model, layout  # noqa: E402
 from training.networks import files, optimise  # noqa: E402
@@ -161,6 +163,45 @@ def test_a_mask_teaches_nothing_about_people_or_the_far_background(folders, tmp_
     assert [bool(part > 0) for part in parts] == [False, False, True, False, True]
     parts.sum().backward()
     assert 0.1 < (outputs[1].grad[:, 1] != 0).float().mean() < 0.5
+
+
+@pytest.fixture
+def square(tmp_path):
+    """A source of one photo, with a bright square that is its mask too."""
+    for folder in ("squares", "masks"):
+        (tmp_path / folder).mkdir()
+        Image.fromarray(np.pad(np.full((48, 48), 255, np.uint8), 24)).save(
+            tmp_path / folder / "0.png"
+        )
+    return Source(tmp_path / "squares", tmp_path / "masks")
+
+
+def test_a_mosaic_keeps_each_tiles_object_apart_and_on_its_pixels(square, tmp_path):
+    for entry in mosaics(prepared([square], tmp_path), 3, tmp_path):
+        sample = Sample.load(entry.path)
+        objects = sample.cells[..., OBJECT]
+        assert np.array_equal(objects > 0, sample.pixels[4::8, 4::8, 0] > 127)
+        assert len(np.unique(objects[objects > 0])) in (4, 9, 16)
+
+
+def test_a_mask_overrules_the_teacher_only_near_its_object(square, tmp_path):
+    class SeesBordersEverywhere(torch.nn.Module):
+        def forward(self, rgb):
+            return [torch.full((1, n, 96 // s, 96 // s), 9.0) for n, s in [(1, 1), (2, 2), (16, 8)]]
+
+    (entry,) = taught(prepared([square], tmp_path), SeesBordersEverywhere, tmp_path / "taught")
+    nearby = Sample.load(entry.path).nearby
+    assert (nearby[..., 0] == 255).all()
+    assert nearby[24, [2, 12, 24], 1].tolist() == [255, 255, 0]
+
+
+def test_the_teacher_segments_each_picture_once(photo, tmp_path, monkeypatch):
+    fine, coarse = StandIns("fast", tmp_path).cuts(photo, [0.3, 0.7])
+    assert fine.max() > coarse.max()
+    monkeypatch.setattr(leffort, "segment", None)
+    assert np.array_equal(StandIns("fast", tmp_path).cuts(photo, [0.3])[0], fine)
+    with pytest.raises(TypeError):
+        StandIns("fast", tmp_path).cuts(photo[::-1], [0.3])
 
 
 def test_selection_trains_and_the_core_computes_the_same(tree):

@@ -1,4 +1,4 @@
-"""Large pictures with exact truth, put together from other photos."""
+"""Pictures with exact truth, put together from other photos."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from training.data.sources import Labels
+
 Array: TypeAlias = NDArray[Any]
 SHAPE = (2000, 3000)
 SHAPE_SIDES = (1400, 900, 350, 280, 200, 140, 110, 90, 60, 45)
@@ -19,6 +21,25 @@ WIRE_WIDTHS = (4, 8, 14)
 
 def mosaic(tiles: Sequence[Array], side: int = 9) -> Array:
     return np.vstack([np.hstack(tiles[row * side : (row + 1) * side]) for row in range(side)])
+
+
+def shrunken_mosaic(
+    photos: Sequence[Array], truths: Sequence[Labels], side: int, shape: tuple[int, int]
+) -> tuple[Array, Labels]:
+    """The truths are of one kind, and have one layer."""
+    size, kind = (shape[1] // side, shape[0] // side), truths[0].kind
+
+    def joined(grids: Sequence[Array], interpolation: int) -> Array:
+        return mosaic([cv2.resize(one, size, interpolation=interpolation) for one in grids], side)
+
+    layers, first = [], 0
+    for truth in truths:
+        own = truth.layers[..., 0]
+        layers.append(np.where((own > 0) | (kind != "mask"), own + first, 0).astype(np.int32))
+        first += int(own.max()) + 1
+    labels = joined(layers, cv2.INTER_NEAREST_EXACT)[..., None]
+    valid = joined([truth.valid.view(np.uint8) for truth in truths], cv2.INTER_NEAREST_EXACT)
+    return joined(photos, cv2.INTER_AREA), Labels(kind, labels, valid > 0)
 
 
 def composite(

@@ -1,4 +1,4 @@
-"""Adds a teacher's opinion to samples. Where there is truth too, the two count equally."""
+"""Adds a teacher's opinion to samples. It counts as much as people, and yields to masks."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def _blend(network: nn.Module, pixels: Tensor, nearby: Tensor, cells: Tensor) ->
         outputs = network(pixels[..., :3].permute(0, 3, 1, 2).float())
     boundary, near, embedding = (one.float().permute(0, 2, 3, 1) for one in outputs)
     boundary, near = 255 * (boundary - np.log(POSITIVE_WEIGHT)).sigmoid(), 255 * near.sigmoid()
-    trust = nearby[..., 2:] / (255 + nearby[..., 2:].float())
+    trust = nearby[..., 2:] / torch.tensor([510, 255], device=nearby.device)
     pixels[..., 3:] = boundary.lerp(pixels[..., 3:].float(), trust[:, :1, :1, :1]).round()
     nearby[..., :2] = near.lerp(nearby[..., :2].float(), trust).round()
     nearby[..., 2:], cells[..., TAUGHT] = 255, 1

@@ -62,7 +62,9 @@ def _joining_losses(vectors: Tensor, batch: Batch) -> list[Tensor]:
         votes = joined * known
         if batch.cells.shape[2] > OPINIONS:
             opinion = joining_logits(batch.cells[..., OPINIONS:].chunk(2, 2)[half]).sigmoid()
-            votes, known = votes + opinion * is_taught, known + is_taught
+            # People differ, so a teacher is one more of them. An object's mask overrules it.
+            heard = is_taught * (1 - known) if half else is_taught
+            votes, known = votes + opinion * heard, known + heard
         shares = votes / known.clamp(min=1)
         rarity = ((shares * inside).mean(2, keepdim=True) + 0.01) ** -0.2
         weights = closeness * rarity * rarity.mT
