@@ -113,6 +113,13 @@ class Timed:
         return timed
 
 
+def first_mask_ms(method: Method) -> float:
+    """On GrabCut's boxes, the one job that every method can do."""
+    timed = Timed(method)
+    evaluate_selection(timed, GRABCUT / "images", GRABCUT / "masks", clicks=False, void=128)
+    return 1000 * float(np.median(timed.first))
+
+
 def main() -> None:
     methods: dict[str, Method] = {preset: partial(ours, preset) for preset in ("fast", "best")}
     methods |= {"sam": sam, "grabcut": grabcut}
@@ -133,11 +140,8 @@ def main() -> None:
             for found, key in ((one, "noc90"), (other, "noc85"))
         ]
         boxes = [f"{found['box_iou']:.3f}" if found else "" for found in (one, other)]
-        times = [
-            f"{1000 * np.median(taken):.1f}" if taken else ""
-            for taken in (timed.first, timed.further)
-        ]
-        row(name, *counts, *boxes, *times)
+        further = f"{1000 * np.median(timed.further):.1f}" if clicks else ""
+        row(name, *counts, *boxes, f"{first_mask_ms(timed.method):.1f}", further)
 
     heading("A tree's selections, ms", "The first", "Each further click", "Six clicks at once")
     for name, image in ("0.3 MP", mosaic(480, 640)), ("12 MP", mosaic(3000, 4000)):
