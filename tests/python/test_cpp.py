@@ -150,9 +150,9 @@ def test_the_networks_agree_with_pythons(examples, large_photo, ppm, tmp_path, p
         *model,
     )
     ours, theirs = leffort.load(tmp_path / "x.leffort"), leffort.segment(large_photo, preset)
-    assert (
-        evaluate([ours.cut()], [theirs.cut()]).summary["cover_ods"] > 0.99
-    )  # The runtimes' versions may differ.
+    # The runtimes' versions may differ, and then round the bytes of best's encoder differently.
+    least = 0.95 if preset == "best" else 0.99
+    assert evaluate([ours.cut()], [theirs.cut()]).summary["cover_ods"] > least
 
 
 def test_a_wrapped_opencv_image_gives_the_labels_of_the_rgb_photo(
