@@ -113,35 +113,27 @@ class Timed:
         return timed
 
 
-def first_mask_ms(method: Method) -> float:
-    """On GrabCut's boxes, the one job that every method can do."""
-    timed = Timed(method)
-    evaluate_selection(timed, GRABCUT / "images", GRABCUT / "masks", clicks=False, void=128)
-    return 1000 * float(np.median(timed.first))
-
-
 def main() -> None:
     methods: dict[str, Method] = {preset: partial(ours, preset) for preset in ("fast", "best")}
     methods |= {"sam": sam, "grabcut": grabcut}
     scores = "GrabCut, clicks to .90", "COCO, clicks to .85", "GrabCut, box IoU", "COCO, box IoU"
     heading("One thread", *scores, "First mask, ms", "Each further one, ms")
+    on_grabcut = partial(
+        evaluate_selection, photos=GRABCUT / "images", truth=GRABCUT / "masks", void=128
+    )
     for name in sys.argv[1:] or methods:
-        timed, clicks = Timed(methods.get(name) or partial(ours, name)), name != "grabcut"
-        one = evaluate_selection(
-            timed, GRABCUT / "images", GRABCUT / "masks", clicks=clicks, void=128
-        ).summary
-        other = {}
-        if clicks:
-            other = evaluate_selection(
-                timed, COCO / "val2017", COCO / "panoptic_val2017.json"
-            ).summary
-        counts = [
-            f"{found[key]:.2f}" if key in found else ""
-            for found, key in ((one, "noc90"), (other, "noc85"))
-        ]
-        boxes = [f"{found['box_iou']:.3f}" if found else "" for found in (one, other)]
-        further = f"{1000 * np.median(timed.further):.1f}" if clicks else ""
-        row(name, *counts, *boxes, f"{first_mask_ms(timed.method):.1f}", further)
+        method = methods.get(name) or partial(ours, name)
+        # GrabCut's boxes are the one job that every method can do, so they time the first mask.
+        boxed, clicked = Timed(method), Timed(method)
+        box_iou = f"{on_grabcut(boxed, clicks=False).summary['box_iou']:.3f}"
+        first = f"{1000 * np.median(boxed.first):.1f}"
+        if name == "grabcut":
+            row(name, "", "", box_iou, "", first, "")
+            continue
+        noc90 = on_grabcut(clicked, boxes=False).summary["noc90"]
+        coco = evaluate_selection(clicked, COCO / "val2017", COCO / "panoptic_val2017.json").summary
+        scored = f"{noc90:.2f}", f"{coco['noc85']:.2f}", box_iou, f"{coco['box_iou']:.3f}"
+        row(name, *scored, first, f"{1000 * np.median(clicked.further):.1f}")
 
     heading("A tree's selections, ms", "The first", "Each further click", "Six clicks at once")
     for name, image in ("0.3 MP", mosaic(480, 640)), ("12 MP", mosaic(3000, 4000)):
