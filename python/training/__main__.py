@@ -97,7 +97,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         runnable = options.runs / "network.onnx"
         write_model(graph, entries, runnable)
         network = detector_for(_filled(runnable), 1)
-        teacher = _filled(options.teacher) if options.teacher else "best"
+        # By its name, best is fetched only if some photo needs it.
+        teacher = "best" if options.teacher in (None, _model("best")) else _filled(options.teacher)
         examples = gather_examples(options.held_out, StandIns(teacher, options.runs / "trees"))
         scenes = make_scenes(examples, with_network(network, network.model))
         if "cost" in stages:
