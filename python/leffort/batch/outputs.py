@@ -87,9 +87,9 @@ class Recipe:
             )
             count = self.n_regions and min(self.n_regions, 1)
             tree.cut(level=self.level, n_regions=count, min_area=self.min_area)
-        if self.simplify != 0:
+        if self.simplify != Recipe.simplify:
             leffort.polygons([[1]], simplify=self.simplify)
-        if self.coco_masks != "polygons":
+        if self.coco_masks != Recipe.coco_masks:
             leffort.to_coco([[1]], masks=self.coco_masks)
         if self.superpixels is not None:
             if is_cut:
