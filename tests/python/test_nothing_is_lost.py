@@ -86,17 +86,20 @@ def test_a_stamp_of_version_0_1_0_still_vouches_for_its_files(command, small):
     assert not np.array_equal(labels_in(old), small)
 
 
+@pytest.mark.parametrize("is_first", [False, True])
 @pytest.mark.parametrize("writes", range(3))
-def test_a_run_that_dies_between_two_writes_leaves_no_conflict(monkeypatch, writes):
+def test_a_run_that_dies_between_two_writes_leaves_no_conflict(monkeypatch, writes, is_first):
     def run(count):
-        return [one.error for one in leffort.segment_files("in/a.png", "out", n_regions=count)]
+        outcomes = leffort.segment_files("in/a.png", "out", "labels,coco", n_regions=count)
+        return [one.error for one in outcomes]
 
     def dying(*arguments, write=stamps.write_whole, left=iter(range(writes))):  # noqa: B008
         if next(left, None) is None:
             raise KeyboardInterrupt
         write(*arguments)
 
-    run(2)
+    if not is_first:
+        run(2)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(stamps, "write_whole", dying)
         run(3)

@@ -57,7 +57,7 @@ class Stamp:
         if entry and self._owns(output, state := _state(output)):
             of_this_photo = (entry.photo, entry.written) == (self._source[0], state)
             if not of_this_photo and not output.is_symlink():
-                output.unlink()
+                output.unlink(missing_ok=True)
 
     def write(self, contents: Mapping[Path, Content]) -> list[Path]:
         """Returns the paths that were left alone, because they hold something of the user's."""
