@@ -87,10 +87,11 @@ def test_a_stamp_of_version_0_1_0_still_vouches_for_its_files(command, small):
 
 
 @pytest.mark.parametrize("is_first", [False, True])
-@pytest.mark.parametrize("writes", range(3))
+@pytest.mark.parametrize("writes", range(4))
 def test_a_run_that_dies_between_two_writes_leaves_no_conflict(monkeypatch, writes, is_first):
     def run(count):
-        outcomes = leffort.segment_files("in/a.png", "out", "labels,coco", n_regions=count)
+        kinds = "labels,overlay,coco"
+        outcomes = leffort.segment_files("in/a.png", "out", kinds, n_regions=count)
         return [one.error for one in outcomes]
 
     def dying(*arguments, write=stamps.write_whole, left=iter(range(writes))):  # noqa: B008
